@@ -1,0 +1,44 @@
+use crate::Direction;
+
+/// A place on a board or grid, counted from 0 at the top left. Cells sort in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    /// Rows above this cell.
+    pub row: usize,
+    /// Columns to the left of this cell.
+    pub column: usize,
+}
+
+impl Cell {
+    /// The cell at `row` and `column`.
+    #[inline]
+    pub const fn new(row: usize, column: usize) -> Self {
+        Self { row, column }
+    }
+
+    /// The next cell in `direction`, if it lies on a grid of `rows` by `columns`.
+    ///
+    /// ```
+    /// use slideroll::{Cell, Direction};
+    ///
+    /// assert_eq!(Cell::new(0, 0).neighbour(Direction::Down, 2, 2), Some(Cell::new(1, 0)));
+    /// assert_eq!(Cell::new(0, 0).neighbour(Direction::Up, 2, 2), None);
+    /// ```
+    #[inline]
+    pub fn neighbour(self, direction: Direction, rows: usize, columns: usize) -> Option<Self> {
+        let (down, across) = [(0, -1), (-1, 0), (0, 1), (1, 0)][direction.index()];
+        let row = self.row.checked_add_signed(down)?;
+        let next = Self::new(row, self.column.checked_add_signed(across)?);
+        next.is_within(rows, columns).then_some(next)
+    }
+
+    #[inline]
+    pub(crate) const fn is_within(self, rows: usize, columns: usize) -> bool {
+        self.row < rows && self.column < columns
+    }
+
+    /// Every cell of a grid, in reading order.
+    pub(crate) fn all(rows: usize, columns: usize) -> impl Iterator<Item = Self> {
+        (0..rows).flat_map(move |row| (0..columns).map(move |column| Self::new(row, column)))
+    }
+}

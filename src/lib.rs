@@ -1,0 +1,8 @@
+//! Exact, bit-packed engines for two grid puzzles.
+
+mod cell;
+mod direction;
+pub mod reference;
+
+pub use cell::Cell;
+pub use direction::Direction;
