@@ -3,6 +3,7 @@
 mod cell;
 mod direction;
 pub mod reference;
+pub mod tiles;
 
 pub use cell::Cell;
 pub use direction::Direction;

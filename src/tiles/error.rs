@@ -1,0 +1,40 @@
+use crate::Cell;
+
+/// Why a board could not be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// This kind of board cannot have that shape.
+    #[error("this kind of board cannot have {rows} rows and {columns} columns")]
+    Shape {
+        /// The rows asked for.
+        rows: usize,
+        /// The columns asked for.
+        columns: usize,
+    },
+    /// A row differs in length from the first.
+    #[error("row {row} (from 0) differs in length from the first")]
+    Ragged {
+        /// The row, from 0.
+        row: usize,
+    },
+    /// A cell is off the board.
+    #[error("row {}, column {} (from 0) is off the board", .0.row, .0.column)]
+    OffBoard(Cell),
+    /// A number is neither 0 nor a power of two.
+    #[error("{0} is not a power of two")]
+    NotPowerOfTwo(u64),
+    /// This kind of board has no room for the tile: see the limits of each board.
+    #[error("this board cannot hold a tile of {0}")]
+    TileOutOfRange(u64),
+    /// A word of a drawing is neither a number nor a dot.
+    #[error("row {}, column {} (from 0) is neither a tile nor a dot", .0.row, .0.column)]
+    NotATile(Cell),
+}
+
+/// Two tiles of 32768 would merge on a [`SmallBoard`](super::SmallBoard). Convert it to a
+/// [`Board`](super::Board) and make the move there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("32768 + 32768 does not fit a small board")]
+#[non_exhaustive]
+pub struct OverflowError;

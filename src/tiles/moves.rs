@@ -1,0 +1,128 @@
+//! What a move gives, and sets of moves.
+
+use std::fmt;
+
+use rand_core::Rng;
+
+use crate::Direction;
+
+/// The result of one move, before any tile spawns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slide<B> {
+    /// The afterstate.
+    pub board: B,
+    /// The sum of the tiles that the merges made: the game's score for this move.
+    pub reward: u64,
+    /// Whether the board changed, which makes the move legal.
+    pub moved: bool,
+}
+
+/// A set of moves. It iterates in the order of [`Direction::ALL`].
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct MoveSet(u8);
+
+/// The members of each set, two bits each from the low end, with their number in the high byte.
+const MEMBERS: [u16; 16] = {
+    let mut table = [0; 16];
+    let mut set: usize = 1;
+    while set < 16 {
+        let rest = table[set & (set - 1)];
+        table[set] = ((rest & 0xff00) + 0x100) | (rest & 0xff) << 2 | set.trailing_zeros() as u16;
+        set += 1;
+    }
+    table
+};
+
+impl MoveSet {
+    /// The moves that change the board, from [`TileBoard::slides`](super::TileBoard::slides).
+    #[inline]
+    pub fn legal_in<B>(slides: &[Slide<B>; 4]) -> Self {
+        Self::from_flags(slides.each_ref().map(|slide| slide.moved))
+    }
+
+    #[inline]
+    pub(super) fn from_flags(flags: [bool; 4]) -> Self {
+        let [left, up, right, down] = flags.map(u8::from);
+        Self(left | up << 1 | right << 2 | down << 3)
+    }
+
+    /// Whether the set holds `direction`.
+    #[inline]
+    pub fn contains(self, direction: Direction) -> bool {
+        self.0 >> direction.index() & 1 == 1
+    }
+
+    /// The number of moves.
+    #[inline]
+    pub fn len(self) -> usize {
+        usize::from(MEMBERS[usize::from(self.0 % 16)] >> 8)
+    }
+
+    /// Whether there is no move.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The moves, in order.
+    #[inline]
+    pub fn iter(self) -> MoveSetIter {
+        MoveSetIter(self)
+    }
+
+    /// One of the moves, each equally likely, or `None` if there is none.
+    #[inline]
+    pub fn choose<R: Rng + ?Sized>(self, rng: &mut R) -> Option<Direction> {
+        if self.is_empty() {
+            return None;
+        }
+        let place = (u128::from(rng.next_u64()) * self.len() as u128) >> 64;
+        let members = usize::from(MEMBERS[usize::from(self.0 % 16)]);
+        Some(Direction::from_low_bits(members >> (2 * place as usize)))
+    }
+}
+
+impl fmt::Debug for MoveSet {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_set().entries(self.iter()).finish()
+    }
+}
+
+impl FromIterator<Direction> for MoveSet {
+    fn from_iter<I: IntoIterator<Item = Direction>>(directions: I) -> Self {
+        Self(directions.into_iter().fold(0, |set, direction| set | 1 << direction.index()))
+    }
+}
+
+impl IntoIterator for MoveSet {
+    type Item = Direction;
+    type IntoIter = MoveSetIter;
+
+    #[inline]
+    fn into_iter(self) -> MoveSetIter {
+        self.iter()
+    }
+}
+
+/// The moves of a [`MoveSet`].
+#[derive(Clone, Debug)]
+pub struct MoveSetIter(MoveSet);
+
+impl Iterator for MoveSetIter {
+    type Item = Direction;
+
+    #[inline]
+    fn next(&mut self) -> Option<Direction> {
+        let set = self.0.0;
+        self.0.0 = set & set.checked_sub(1)?;
+        Some(Direction::from_low_bits(set.trailing_zeros() as usize))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.len(), Some(self.0.len()))
+    }
+}
+
+impl ExactSizeIterator for MoveSetIter {}
+impl std::iter::FusedIterator for MoveSetIter {}

@@ -1,0 +1,73 @@
+//! Tests on all lanes of a word at once. Each answers with *flags*: the top bit of a lane.
+
+use super::NARROW;
+
+pub(crate) struct Lanes<const BITS: usize>;
+
+impl<const BITS: usize> Lanes<BITS> {
+    pub(crate) const PER_WORD: usize = 64 / BITS;
+    pub(crate) const MAX_CODE: u64 = (1 << BITS) - 1;
+    pub(crate) const ONES: u64 = u64::MAX / Self::MAX_CODE;
+    pub(crate) const FLAGS: u64 = Self::ONES << (BITS - 1);
+
+    /// Lanes that are not 0: `0x0810` gives `0x0880`. No carry leaves a lane, so unlike the
+    /// usual "has a zero" trick this is right in every lane.
+    #[inline(always)]
+    pub(crate) fn occupied(word: u64) -> u64 {
+        (((word & !Self::FLAGS) + !Self::FLAGS) | word) & Self::FLAGS
+    }
+
+    /// Lanes that are 0.
+    #[inline(always)]
+    pub(crate) fn empty(word: u64) -> u64 {
+        Self::occupied(word) ^ Self::FLAGS
+    }
+
+    /// Lanes that hold `code`.
+    #[inline(always)]
+    pub(crate) fn holding(word: u64, code: u8) -> u64 {
+        Self::empty(word ^ (Self::ONES * u64::from(code)))
+    }
+
+    /// Lanes above `code`: those that would carry on adding `MAX_CODE - code`.
+    #[inline(always)]
+    pub(crate) fn above(word: u64, code: u8) -> u64 {
+        let addend = !(Self::ONES * u64::from(code));
+        let partial = (word & !Self::FLAGS) + (addend & !Self::FLAGS);
+        ((word & addend) | ((word | addend) & partial)) & Self::FLAGS
+    }
+
+    /// The codes in the flagged lanes.
+    #[inline(always)]
+    pub(crate) fn flagged(word: u64, mut flags: u64) -> impl Iterator<Item = u8> {
+        std::iter::from_fn(move || {
+            (flags != 0).then(|| {
+                let shift = flags.trailing_zeros() as usize + 1 - BITS;
+                flags &= flags - 1;
+                (word >> shift & Self::MAX_CODE) as u8
+            })
+        })
+    }
+
+    /// Gathers the flags of a word's `chunk`-th eight lanes into a table index. The order of the
+    /// bits is whatever is cheapest, since the tables are filled through this function too.
+    #[inline(always)]
+    pub(crate) fn key(flags: u64, chunk: usize) -> usize {
+        let ones = flags >> (BITS - 1);
+        let gathered = if BITS == NARROW {
+            let folded = ones | ones >> 15;
+            (folded | folded >> 6) >> (32 * chunk)
+        } else {
+            ones.wrapping_mul(0x0102_0408_1020_4080) >> 56
+        };
+        usize::from(gathered as u8)
+    }
+
+    /// The lanes in the opposite order.
+    #[inline(always)]
+    pub(crate) fn reversed(word: u64) -> u64 {
+        const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+        let bytes = word.swap_bytes();
+        if BITS == NARROW { (bytes & LOW_NIBBLES) << 4 | (bytes >> 4 & LOW_NIBBLES) } else { bytes }
+    }
+}

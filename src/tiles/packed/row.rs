@@ -1,0 +1,198 @@
+//! One packed row, held in registers.
+
+use super::{CHUNK, Lanes, MAX_WORDS, RowTables, words_for};
+
+/// A row of up to `CHUNKS` times eight cells. All loops here have constant bounds, so they unroll
+/// and the unused words vanish: a row of 16 narrow cells compiles to one `u64`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Row<const BITS: usize, const CHUNKS: usize>([u64; MAX_WORDS]);
+
+/// Evaluates an expression with the constant `$chunks` fitted to a row of `$cells` cells.
+macro_rules! with_chunks {
+    ($cells:expr, $chunks:ident => $body:expr) => {
+        with_chunks!($cells, $chunks => $body, 1 2 3 4 5 6 7 8)
+    };
+    ($cells:expr, $chunks:ident => $body:expr, $($count:literal)*) => {
+        match usize::div_ceil($cells, $crate::tiles::packed::CHUNK) {
+            $($count => {
+                const $chunks: usize = $count;
+                $body
+            })*
+            _ => unreachable!("a row has 1 to 64 cells"),
+        }
+    };
+}
+pub(crate) use with_chunks;
+
+impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
+    pub(crate) const WORDS: usize = words_for(BITS, CHUNKS * CHUNK);
+    const CHUNK_BITS: usize = CHUNK * BITS;
+    const CHUNKS_PER_WORD: usize = 64 / Self::CHUNK_BITS;
+
+    #[inline(always)]
+    fn from_fn(mut word: impl FnMut(usize) -> u64) -> Self {
+        let mut row = Self::default();
+        for index in 0..Self::WORDS {
+            row.0[index] = word(index);
+        }
+        row
+    }
+
+    #[inline(always)]
+    pub(crate) fn load(words: &[u64]) -> Self {
+        Self::from_fn(|index| words[index])
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(self, words: &mut [u64]) {
+        words[..Self::WORDS].copy_from_slice(self.words());
+    }
+
+    #[inline(always)]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.0[..Self::WORDS]
+    }
+
+    #[inline(always)]
+    pub(crate) fn map(self, change: impl Fn(u64) -> u64) -> Self {
+        Self::from_fn(|index| change(self.0[index]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Self::from_fn(|index| combine(self.0[index], other.0[index]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_zero(self) -> bool {
+        self.words().iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// Cells up to the last occupied one.
+    #[inline(always)]
+    pub(crate) fn length(self) -> usize {
+        let (mut last, mut before) = (self.0[0], 0);
+        for index in 1..Self::WORDS {
+            let further = self.0[index] != 0;
+            last = std::hint::select_unpredictable(further, self.0[index], last);
+            before = std::hint::select_unpredictable(further, index * 64, before);
+        }
+        (before + 64 - last.leading_zeros() as usize).div_ceil(BITS)
+    }
+
+    /// Shifts toward cell 0 by fewer than 64 bits.
+    #[inline(always)]
+    fn bits_down(self, bits: usize) -> Self {
+        Self::from_fn(|index| {
+            let higher = if index + 1 < Self::WORDS { self.0[index + 1] } else { 0 };
+            ((u128::from(higher) << 64 | u128::from(self.0[index])) >> (bits % 64)) as u64
+        })
+    }
+
+    /// Shifts away from cell 0 by `bits`, which is at most `limit`.
+    #[inline(always)]
+    fn bits_up(self, bits: usize, limit: usize) -> Self {
+        let mut row = Self::from_fn(|index| {
+            let lower = if index > 0 { self.0[index - 1] } else { 0 };
+            ((u128::from(self.0[index]) << 64 | u128::from(lower)) << (bits % 64) >> 64) as u64
+        });
+        for words in [1, 2, 4] {
+            if words * 64 <= limit {
+                row = Self::from_fn(|index| {
+                    let lower = if index >= words { row.0[index - words] } else { 0 };
+                    std::hint::select_unpredictable(bits & (words * 64) != 0, lower, row.0[index])
+                });
+            }
+        }
+        row
+    }
+
+    /// Moves every cell one place toward cell 0.
+    #[inline(always)]
+    pub(crate) fn successors(self) -> Self {
+        self.bits_down(BITS)
+    }
+
+    /// Moves the cells of a row that has a tile so that its last tile is in cell `cells - 1`.
+    #[inline(always)]
+    pub(crate) fn ending_at(self, cells: usize) -> Self {
+        self.bits_up((cells - self.length()) * BITS, CHUNKS * Self::CHUNK_BITS - BITS)
+    }
+
+    /// The row, which is `cells` long, read from its other end.
+    #[inline(always)]
+    pub(crate) fn mirrored(self, cells: usize) -> Self {
+        Self::from_fn(|index| Lanes::<BITS>::reversed(self.0[Self::WORDS - 1 - index]))
+            .bits_down(Self::WORDS * 64 - cells * BITS)
+    }
+
+    /// Flags the tiles that equal the next cell.
+    #[inline(always)]
+    pub(crate) fn repeats(self) -> Self {
+        self.zip(self.successors(), |word, next| {
+            Lanes::<BITS>::occupied(word) & !Lanes::<BITS>::occupied(word ^ next)
+        })
+    }
+
+    #[inline(always)]
+    fn chunk(self, index: usize) -> u64 {
+        let word = self.0[index / Self::CHUNKS_PER_WORD];
+        word >> (index * Self::CHUNK_BITS % 64) & u64::MAX >> (64 - Self::CHUNK_BITS)
+    }
+
+    #[inline(always)]
+    fn key(self, index: usize) -> usize {
+        Lanes::<BITS>::key(self.0[index / Self::CHUNKS_PER_WORD], index % Self::CHUNKS_PER_WORD)
+    }
+
+    /// Puts a chunk of `bits` bits in front of the row.
+    #[inline(always)]
+    fn prepend(self, chunk: u64, bits: usize) -> Self {
+        let mut row = self.bits_up(bits, Self::CHUNK_BITS);
+        row.0[0] |= chunk;
+        row
+    }
+
+    /// Slides the tiles toward cell 0 without merging them.
+    #[inline(always)]
+    pub(crate) fn close_gaps(self, tables: &RowTables) -> Self {
+        let occupied = self.map(Lanes::<BITS>::occupied);
+        let mut row = Self::default();
+        for index in (0..CHUNKS).rev() {
+            let squeeze = &tables.gaps[occupied.key(index)];
+            row = row.prepend(squeeze.apply::<BITS>(self.chunk(index)), squeeze.length);
+        }
+        row
+    }
+
+    /// Merges neighbouring pairs from cell 0 on. Returns the row, and flags on the first tile of
+    /// each pair where it stood before. The row is meaningless if a pair of `MAX_CODE` merges.
+    #[inline(always)]
+    pub(crate) fn merge(self, tables: &RowTables) -> (Self, Self) {
+        let repeats = self.repeats();
+        let mut pairs = Self::default();
+        let mut chunks = [(0, 0); CHUNKS];
+        let mut first_taken = false;
+        for (index, chunk) in chunks.iter_mut().enumerate() {
+            let merge = &tables.merges[usize::from(first_taken)][repeats.key(index)];
+            first_taken = merge.takes_next;
+            let merged = self.chunk(index).wrapping_add(merge.increments) & merge.survivors;
+            *chunk = (merge.squeeze.apply::<BITS>(merged), merge.squeeze.length);
+            pairs.0[index / Self::CHUNKS_PER_WORD] |=
+                merge.increments << (index * Self::CHUNK_BITS % 64 + BITS - 1);
+        }
+        let mut row = Self::default();
+        for &(chunk, bits) in chunks.iter().rev() {
+            row = row.prepend(chunk, bits);
+        }
+        (row, pairs)
+    }
+
+    /// Visits the code of each flagged cell.
+    #[inline(always)]
+    pub(crate) fn for_each_flagged(self, flags: Self, mut visit: impl FnMut(u8)) {
+        for index in 0..Self::WORDS {
+            Lanes::<BITS>::flagged(self.0[index], flags.0[index]).for_each(&mut visit);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Transposition by delta swaps, a square block of one word's lanes at a time.
+
+use super::{Lanes, NARROW, words_for};
+
+/// Writes the `columns` columns of `source`, whose rows are `stride` words apart, to `target` as
+/// rows with no spare word between them.
+pub(crate) fn transpose<const BITS: usize>(
+    source: &[u64],
+    stride: usize,
+    (rows, columns): (usize, usize),
+    target: &mut [u64],
+) {
+    let side = Lanes::<BITS>::PER_WORD;
+    let target_stride = words_for(BITS, rows);
+    for down in 0..target_stride {
+        for across in 0..words_for(BITS, columns) {
+            let block = Block::<BITS> {
+                source: &source[down * side * stride + across..],
+                stride,
+                target: &mut target[across * side * target_stride + down..],
+                target_stride,
+                rows: side.min(rows - down * side),
+                columns: side.min(columns - across * side),
+            };
+            // The edge blocks of a 20x20 board are thin, and need 4 swaps where a full one needs 32.
+            match (block.rows, block.columns) {
+                (_, ..=4) => block.with_few_columns::<4>(),
+                (..=4, _) => block.with_few_rows::<4>(),
+                (_, 9..) if BITS == NARROW => block.with_few_columns::<16>(),
+                _ => block.with_few_columns::<8>(),
+            }
+        }
+    }
+}
+
+struct Block<'a, const BITS: usize> {
+    source: &'a [u64],
+    stride: usize,
+    target: &'a mut [u64],
+    target_stride: usize,
+    rows: usize,
+    columns: usize,
+}
+
+impl<const BITS: usize> Block<'_, BITS> {
+    /// Lays the squares of `N` by `N` cells side by side, and transposes them together.
+    #[inline(always)]
+    fn with_few_columns<const N: usize>(self) {
+        let mut words = [0; N];
+        for row in 0..Lanes::<BITS>::PER_WORD {
+            if row < self.rows {
+                words[row % N] |= self.source[row * self.stride] << (row / N * N * BITS);
+            }
+        }
+        Self::transpose_squares(&mut words);
+        for (column, word) in words.into_iter().enumerate() {
+            if column < self.columns {
+                self.target[column * self.target_stride] = word;
+            }
+        }
+    }
+
+    /// The squares are side by side already, and are taken apart afterwards.
+    #[inline(always)]
+    fn with_few_rows<const N: usize>(self) {
+        let mut words: [u64; N] =
+            std::array::from_fn(
+                |row| {
+                    if row < self.rows { self.source[row * self.stride] } else { 0 }
+                },
+            );
+        Self::transpose_squares(&mut words);
+        for column in 0..Lanes::<BITS>::PER_WORD {
+            if column < self.columns {
+                self.target[column * self.target_stride] =
+                    words[column % N] >> (column / N * N * BITS) & u64::MAX >> (64 - N * BITS);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn transpose_squares<const N: usize>(words: &mut [u64; N]) {
+        Self::swap_corners::<N, 8>(words);
+        Self::swap_corners::<N, 4>(words);
+        Self::swap_corners::<N, 2>(words);
+        Self::swap_corners::<N, 1>(words);
+    }
+
+    /// In each square of twice `SPAN` cells a side, swaps the quarters off the diagonal.
+    #[inline(always)]
+    fn swap_corners<const N: usize, const SPAN: usize>(words: &mut [u64; N]) {
+        if SPAN >= N {
+            return;
+        }
+        let shift = SPAN * BITS;
+        let low_halves = u64::MAX / ((1 << shift) + 1);
+        for pair in 0..N / 2 {
+            let upper = pair / SPAN * 2 * SPAN + pair % SPAN;
+            let delta = (words[upper] >> shift ^ words[upper + SPAN]) & low_halves;
+            words[upper] ^= delta << shift;
+            words[upper + SPAN] ^= delta;
+        }
+    }
+}

@@ -1,0 +1,296 @@
+use std::fmt;
+use std::str::FromStr;
+
+use rand_core::Rng;
+
+use super::tables::{AxisMoves, LineMoves, OVERFLOW};
+use super::word::{flipped_left_right, flipped_up_down, transposed};
+use crate::tiles::code::{checked_code, code_of};
+use crate::tiles::packed::{Lanes, NARROW};
+use crate::tiles::tile_board::{Private, Sealed, shape_of};
+use crate::tiles::{
+    Board, BoardError, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard, drawing,
+};
+use crate::{Cell, Direction};
+
+type Nibbles = Lanes<NARROW>;
+
+/// A board of up to 4x4 in one `u64`, with tiles from 2 to 32768. Most of its methods come from
+/// [`TileBoard`]. After the first move has built the tables, no move or spawn allocates.
+///
+/// ```
+/// use slideroll::Direction;
+/// use slideroll::tiles::{SmallBoard, TileBoard};
+///
+/// let board: SmallBoard = "2 2 4 .
+///                          . . . .
+///                          8 . . 8
+///                          2 4 2 4".parse()?;
+/// let slide = board.slide(Direction::Right)?;
+/// assert_eq!(slide.board, ". . 4  4
+///                          . . .  .
+///                          . . . 16
+///                          2 4 2  4".parse()?);
+/// assert_eq!(slide.reward, 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Raw layout
+///
+/// Row `r`, column `c` is the four bits from `16 * r + 4 * c`, whatever the shape. They hold the
+/// tile's exponent, or 0 for an empty cell. Bits outside the shape are 0. Boards sort by this word.
+///
+/// ```
+/// use slideroll::tiles::SmallBoard;
+///
+/// let board: SmallBoard<2, 3> = "2 4    8
+///                                . . 1024".parse()?;
+/// assert_eq!(board.to_raw(), 0x0a00_0321);
+/// # Ok::<(), slideroll::tiles::BoardError>(())
+/// ```
+///
+/// A side outside 1 to 4 does not compile:
+///
+/// ```compile_fail
+/// let board = slideroll::tiles::SmallBoard::<5, 5>::new();
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct SmallBoard<const ROWS: usize = 4, const COLUMNS: usize = 4>(u64);
+
+impl<const ROWS: usize, const COLUMNS: usize> SmallBoard<ROWS, COLUMNS> {
+    pub(super) const SHAPE_FITS: () =
+        assert!(matches!((ROWS, COLUMNS), (1..=4, 1..=4)), "a small board has sides of 1 to 4");
+
+    /// The bits of the cells on the board.
+    const INSIDE: u64 = {
+        let () = Self::SHAPE_FITS;
+        ((0xffff >> (4 * (4 - COLUMNS))) * 0x0001_0001_0001_0001) >> (16 * (4 - ROWS))
+    };
+
+    /// The empty board.
+    #[inline]
+    pub const fn new() -> Self {
+        let () = Self::SHAPE_FITS;
+        Self(0)
+    }
+
+    /// The board with this [raw layout](Self#raw-layout).
+    ///
+    /// # Errors
+    ///
+    /// If a bit outside the shape is set.
+    #[inline]
+    pub const fn from_raw(raw: u64) -> Result<Self, BoardError> {
+        match raw & !Self::INSIDE {
+            0 => Ok(Self(raw)),
+            outside => Err(BoardError::OffBoard(cell_at(outside.trailing_zeros()))),
+        }
+    }
+
+    /// The [raw layout](Self#raw-layout).
+    #[inline]
+    pub const fn to_raw(self) -> u64 {
+        self.0
+    }
+
+    /// 1 in each empty cell.
+    #[inline]
+    fn empty_ones(self) -> u64 {
+        (Nibbles::empty(self.0) & Self::INSIDE) >> 3
+    }
+
+    #[inline(always)]
+    fn slide_to(self, moves: &AxisMoves, end: usize) -> Slide<Self> {
+        let word = moves.words[end];
+        Slide { board: Self(word), reward: moves.reward.into(), moved: word != self.0 }
+    }
+}
+
+#[inline]
+const fn cell_at(bit: u32) -> Cell {
+    Cell::new(bit as usize / 16, bit as usize / 4 % 4)
+}
+
+#[inline]
+const fn bit_of(cell: Cell) -> usize {
+    16 * cell.row + 4 * cell.column
+}
+
+impl<const ROWS: usize, const COLUMNS: usize> Sealed for SmallBoard<ROWS, COLUMNS> {
+    #[inline]
+    fn with_spawned(&self, cell: Cell, exponent: u8, _: Private) -> Self {
+        Self(self.0 | u64::from(exponent) << bit_of(cell))
+    }
+}
+
+impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COLUMNS> {
+    fn from_rows<R: AsRef<[u64]>>(rows: &[R]) -> Result<Self, BoardError> {
+        match shape_of(rows)? {
+            shape if shape == (ROWS, COLUMNS) => Cell::all(ROWS, COLUMNS)
+                .zip(rows.iter().flat_map(AsRef::as_ref))
+                .try_fold(Self::new(), |board, (cell, &tile)| board.with_tile(cell, tile)),
+            (rows, columns) => Err(BoardError::Shape { rows, columns }),
+        }
+    }
+
+    #[inline]
+    fn rows(&self) -> usize {
+        ROWS
+    }
+
+    #[inline]
+    fn columns(&self) -> usize {
+        COLUMNS
+    }
+
+    #[inline]
+    fn get(&self, cell: Cell) -> Option<u64> {
+        cell.is_within(ROWS, COLUMNS).then(|| 1 << (self.0 >> bit_of(cell) & 15) & !1)
+    }
+
+    #[inline]
+    fn with_tile(&self, cell: Cell, tile: u64) -> Result<Self, BoardError> {
+        if !cell.is_within(ROWS, COLUMNS) {
+            return Err(BoardError::OffBoard(cell));
+        }
+        let exponent = match checked_code(tile)? {
+            0 => 0,
+            code @ 2..=16 => u64::from(code - 1),
+            _ => return Err(BoardError::TileOutOfRange(tile)),
+        };
+        Ok(Self(self.0 & !(15 << bit_of(cell)) | exponent << bit_of(cell)))
+    }
+
+    #[inline]
+    fn slide(&self, direction: Direction) -> Result<Slide<Self>, OverflowError> {
+        let moves = if direction.is_horizontal() {
+            LineMoves::get().along_rows::<COLUMNS>(self.0)
+        } else {
+            LineMoves::get().along_columns::<ROWS>(self.0)
+        };
+        if moves.reward >= OVERFLOW {
+            return Err(OverflowError);
+        }
+        Ok(self.slide_to(&moves, direction.index() / 2))
+    }
+
+    #[inline(always)]
+    fn slides(&self) -> Result<[Slide<Self>; 4], OverflowError> {
+        let table = LineMoves::get();
+        let rows = table.along_rows::<COLUMNS>(self.0);
+        let columns = table.along_columns::<ROWS>(self.0);
+        if rows.reward | columns.reward >= OVERFLOW {
+            return Err(OverflowError);
+        }
+        Ok([
+            self.slide_to(&rows, 0),
+            self.slide_to(&columns, 0),
+            self.slide_to(&rows, 1),
+            self.slide_to(&columns, 1),
+        ])
+    }
+
+    #[inline]
+    fn legal_moves(&self) -> MoveSet {
+        let occupied = Nibbles::occupied(self.0);
+        // A move is legal if a tile has an empty cell or its equal on that side.
+        let along = |step: u32, has_next: u64| {
+            let next = occupied >> step;
+            let equal = occupied & Nibbles::empty(self.0 ^ self.0 >> step);
+            [equal | next & !occupied, equal | occupied & !next].map(|cells| cells & has_next != 0)
+        };
+        let [left, right] = along(4, Self::INSIDE >> 4 & Self::INSIDE & 0x0fff_0fff_0fff_0fff);
+        let [up, down] = along(16, Self::INSIDE >> 16);
+        MoveSet::from_flags([left, up, right, down])
+    }
+
+    #[inline]
+    fn empty_cells(&self) -> impl Iterator<Item = Cell> {
+        let mut remaining = self.empty_ones();
+        std::iter::from_fn(move || {
+            let cell = cell_at(remaining.trailing_zeros());
+            remaining &= remaining.checked_sub(1)?;
+            Some(cell)
+        })
+    }
+
+    #[inline]
+    fn empty_count(&self) -> usize {
+        self.empty_ones().count_ones() as usize
+    }
+
+    #[inline]
+    fn spawn<R: Rng + ?Sized>(&self, odds: SpawnOdds, rng: &mut R) -> Option<Self> {
+        let empty = self.empty_ones();
+        if empty == 0 {
+            return None;
+        }
+        // One product counts, in each cell, the empty cells before it: at most 15, so none carries.
+        let before = empty.wrapping_mul(Nibbles::ONES << 4);
+        let (place, exponent) = odds.draw((before >> 60) + (empty >> 60), rng);
+        let chosen = Nibbles::holding(before, place as u8) & empty << 3;
+        Some(Self(self.0 | chosen >> (4 - exponent)))
+    }
+
+    #[inline]
+    fn transformed(&self, symmetry: Symmetry) -> Option<Self> {
+        if symmetry.transposes() && ROWS != COLUMNS {
+            return None;
+        }
+        let mut word = if symmetry.transposes() { transposed(self.0) } else { self.0 };
+        if symmetry.flips_left_right() {
+            word = flipped_left_right(word) >> (4 * (4 - COLUMNS));
+        }
+        if symmetry.flips_up_down() {
+            word = flipped_up_down(word) >> (16 * (4 - ROWS));
+        }
+        Some(Self(word))
+    }
+}
+
+impl<const ROWS: usize, const COLUMNS: usize> Default for SmallBoard<ROWS, COLUMNS> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<const ROWS: usize, const COLUMNS: usize> From<SmallBoard<ROWS, COLUMNS>> for Board {
+    /// Loses nothing, and lets a game go on past 32768.
+    fn from(small: SmallBoard<ROWS, COLUMNS>) -> Self {
+        let mut codes = [0; 16];
+        for (code, (_, tile)) in codes.iter_mut().zip(small.cells()) {
+            *code = code_of(tile);
+        }
+        Self::from_codes(ROWS, COLUMNS, &codes)
+    }
+}
+
+impl<const ROWS: usize, const COLUMNS: usize> TryFrom<&Board> for SmallBoard<ROWS, COLUMNS> {
+    type Error = BoardError;
+
+    /// Fails if the shape differs, or a tile is 1 or past 32768.
+    fn try_from(board: &Board) -> Result<Self, BoardError> {
+        Self::from_rows(&board.to_rows())
+    }
+}
+
+impl<const ROWS: usize, const COLUMNS: usize> fmt::Display for SmallBoard<ROWS, COLUMNS> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        drawing::draw(self, formatter)
+    }
+}
+
+impl<const ROWS: usize, const COLUMNS: usize> fmt::Debug for SmallBoard<ROWS, COLUMNS> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "SmallBoard({:?})", self.to_rows())
+    }
+}
+
+impl<const ROWS: usize, const COLUMNS: usize> FromStr for SmallBoard<ROWS, COLUMNS> {
+    type Err = BoardError;
+
+    fn from_str(drawing: &str) -> Result<Self, BoardError> {
+        drawing::parse(drawing)
+    }
+}

@@ -1,0 +1,29 @@
+//! Rearranging a 4x4 square of nibbles. Row `r`, column `c` is at bit `16 r + 4 c`.
+
+/// The four rows, as table indices.
+#[inline(always)]
+pub(super) fn lines(word: u64) -> [usize; 4] {
+    [0, 16, 32, 48].map(|shift| usize::from((word >> shift) as u16))
+}
+
+/// Swaps the bits of `mask` with those `distance` higher.
+#[inline(always)]
+fn delta_swap(word: u64, mask: u64, distance: u32) -> u64 {
+    let delta = (word ^ word >> distance) & mask;
+    word ^ delta ^ delta << distance
+}
+
+#[inline(always)]
+pub(super) fn transposed(word: u64) -> u64 {
+    delta_swap(delta_swap(word, 0x0000_f0f0_0000_f0f0, 12), 0x0000_0000_ff00_ff00, 24)
+}
+
+#[inline(always)]
+pub(super) fn flipped_left_right(word: u64) -> u64 {
+    delta_swap(delta_swap(word, 0x0f0f_0f0f_0f0f_0f0f, 4), 0x00ff_00ff_00ff_00ff, 8)
+}
+
+#[inline(always)]
+pub(super) fn flipped_up_down(word: u64) -> u64 {
+    delta_swap(word.rotate_left(32), 0x0000_ffff_0000_ffff, 16)
+}

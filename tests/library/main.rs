@@ -1,0 +1,5 @@
+//! The library against its naive twins, through the public API.
+
+mod boards;
+mod random;
+mod small_boards;
