@@ -4,7 +4,7 @@
 //! the side moved toward; a merged tile does not merge again in that move.
 //!
 //! [`SmallBoard`] is one `u64` and goes up to 4x4. [`Board`] goes up to 64x64. Both implement
-//! [`TileBoard`].
+//! [`TileBoard`]. [`Solver`] finds the best tile that some number of moves can make.
 
 mod board;
 mod code;
@@ -12,6 +12,7 @@ mod drawing;
 mod error;
 mod moves;
 mod packed;
+mod search;
 mod small;
 mod spawn;
 mod symmetry;
@@ -21,6 +22,7 @@ pub use board::Board;
 pub(crate) use code::checked_code;
 pub use error::{BoardError, OverflowError};
 pub use moves::{MoveSet, MoveSetIter, Slide};
+pub use search::{Outcome, Progress, Solver, Statistics, Stop, best_tile};
 pub use small::{LineTable, SmallBoard};
 pub use spawn::{Spawn, SpawnOdds};
 pub use symmetry::Symmetry;

@@ -2,4 +2,5 @@
 
 mod boards;
 mod random;
+mod search;
 mod small_boards;

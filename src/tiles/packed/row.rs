@@ -68,6 +68,16 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         self.words().iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// The number of flags, in a row that seldom has any.
+    #[inline(always)]
+    pub(crate) fn count_rare_flags(self) -> u16 {
+        if self.is_zero() {
+            0
+        } else {
+            self.words().iter().map(|word| word.count_ones() as u16).sum()
+        }
+    }
+
     /// Cells up to the last occupied one.
     #[inline(always)]
     pub(crate) fn length(self) -> usize {

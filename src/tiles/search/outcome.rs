@@ -1,0 +1,69 @@
+//! What a search reports.
+
+use std::time::Duration;
+
+use crate::Direction;
+
+/// The result of a search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The largest tile that the search reached, or 0 for an empty board.
+    pub best_tile: u64,
+    /// No larger tile can be reached. It equals `best_tile` unless the search was stopped.
+    pub upper_bound: u64,
+    /// From [`Solver::best_play`](super::Solver::best_play), moves that make `best_tile`. If the
+    /// search was stopped, they may not be the shortest.
+    pub moves: Option<Vec<Direction>>,
+    /// Why the search ended early, if it did.
+    pub stopped: Option<Stop>,
+    /// The work done.
+    pub statistics: Statistics,
+}
+
+impl Outcome {
+    /// Whether `best_tile` is proven to be the best.
+    pub fn is_exact(&self) -> bool {
+        self.best_tile == self.upper_bound
+    }
+}
+
+/// Why a search ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The [time limit](super::Solver::time_limit) passed.
+    TimeLimit,
+    /// The [node limit](super::Solver::node_limit) was reached.
+    NodeLimit,
+    /// The [cancel flag](super::Solver::cancel_flag) was set.
+    Cancelled,
+}
+
+/// The work that a search did. The counts vary with the threads and between versions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Nodes expanded. A node is a board with both moves along one axis.
+    pub nodes: u64,
+    /// Nodes skipped because they had been met before.
+    pub cache_hits: u64,
+    /// Bytes that the solver's caches hold.
+    pub memory: usize,
+    /// Time from start to end.
+    pub elapsed: Duration,
+}
+
+/// How far a running search has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The largest tile so far.
+    pub best_tile: u64,
+    /// No larger tile can be reached.
+    pub upper_bound: u64,
+    /// Nodes expanded so far.
+    pub nodes: u64,
+    /// Time since the start.
+    pub elapsed: Duration,
+}

@@ -1,0 +1,156 @@
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use rand::RngExt;
+use slideroll::tiles::{Board, Solver, Stop, TileBoard, best_tile};
+use slideroll::{Direction, reference};
+
+use crate::random::{seeded, tiles};
+
+fn dense(seed: u64, side: usize) -> Board {
+    let mut rng = seeded(seed);
+    let mut row = || (0..side).map(|_| 2 << rng.random_range(0..10)).collect::<Vec<u64>>();
+    Board::from_rows(&(0..side).map(|_| row()).collect::<Vec<_>>()).unwrap()
+}
+
+/// The reference's answer, level by level with no board twice, which reaches greater depths.
+fn breadth_first(board: &[Vec<u64>], moves: u8) -> (u64, Vec<Direction>) {
+    let largest = |board: &[Vec<u64>]| board.concat().into_iter().max().unwrap();
+    let mut best = (largest(board), Vec::new());
+    let mut seen = HashSet::from([board.to_vec()]);
+    let mut level = vec![(board.to_vec(), Vec::new())];
+    for _ in 0..moves {
+        for (board, play) in std::mem::take(&mut level) {
+            for direction in Direction::ALL {
+                let (after, _) = reference::tiles::slide(&board, direction);
+                if seen.insert(after.clone()) {
+                    let play = [&play[..], &[direction]].concat();
+                    if largest(&after) > best.0 {
+                        best = (largest(&after), play.clone());
+                    }
+                    level.push((after, play));
+                }
+            }
+        }
+    }
+    best
+}
+
+fn assert_finds(
+    solver: &mut Solver,
+    rows: &[Vec<u64>],
+    moves: u8,
+    (tile, play): (u64, Vec<Direction>),
+) {
+    let outcome = solver.best_play(&Board::from_rows(rows).unwrap(), moves);
+    assert_eq!((outcome.upper_bound, outcome.stopped), (outcome.best_tile, None));
+    assert_eq!((outcome.best_tile, outcome.moves), (tile, Some(play)), "{moves} moves on {rows:?}");
+}
+
+#[test]
+fn tile_and_play_agree_with_full_enumeration() {
+    let (mut rng, mut solver) = (seeded(1), Solver::new());
+    for (boards, longest_side, most_moves) in [(1500, 6, 6), (150, 22, 5), (60, 64, 4)] {
+        for _ in 0..boards {
+            let [rows, columns] = [(); 2].map(|()| rng.random_range(1..=longest_side));
+            let (board, moves) = (tiles(&mut rng, rows, columns), rng.random_range(0..=most_moves));
+            assert_finds(&mut solver, &board, moves, reference::tiles::best_play(&board, moves));
+        }
+    }
+}
+
+#[test]
+fn deep_searches_agree_with_breadth_first_search_for_any_memory() {
+    let mut rng = seeded(2);
+    for (boards, side, moves) in [(300, 4, 255), (40, 5, 30), (40, 7, 10), (12, 18, 7)] {
+        for _ in 0..boards {
+            let board = tiles(&mut rng, side, side);
+            let expected = breadth_first(&board, moves);
+            assert_finds(&mut Solver::new(), &board, moves, expected.clone());
+            if moves <= 10 {
+                assert_finds(Solver::new().memory_limit(0), &board, moves, expected.clone());
+                assert_finds(Solver::new().memory_limit(40_000), &board, moves, expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn merges_never_saturate() {
+    let board = Board::from_rows(&[[1024; 20]; 20]).unwrap();
+    assert_eq!([0, 5, 10].map(|moves| best_tile(&board, moves)), [1024, 32_768, 262_144]);
+    assert_eq!(best_tile(&Board::from_rows(&[[1 << 40; 64]; 64]).unwrap(), 255), 1 << 52);
+    assert_eq!(best_tile(&Board::new(3, 3).unwrap(), 5), 0);
+}
+
+#[test]
+fn a_chain_climbs_out_of_narrow_lanes() {
+    let chain: Vec<u64> = [1].into_iter().chain((0..60).map(|exponent| 1 << exponent)).collect();
+    for length in [14, 15, 16, 17, 18, 61] {
+        let board = Board::from_rows(&[&chain[..length]]).unwrap();
+        let moves = length as u8 - 1;
+        assert_eq!(best_tile(&board, moves), 1 << moves);
+        assert_eq!(best_tile(&board, moves - 1), 1 << (moves - 1));
+    }
+}
+
+#[test]
+fn threads_change_neither_tile_nor_play() {
+    let own_pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for seed in 0..6 {
+        let board = dense(seed, 20);
+        let solve = |solver: &mut Solver| {
+            let outcome = solver.best_play(&board, 12);
+            (outcome.best_tile, outcome.moves.unwrap())
+        };
+        let alone = solve(Solver::new().threads(1));
+        assert_eq!(board.play(alone.1.clone()).largest_tile(), alone.0);
+        assert_eq!(solve(Solver::new().threads(2)), alone);
+        assert_eq!(solve(Solver::new().threads(7).memory_limit(1 << 20)), alone);
+        assert_eq!(own_pool.install(|| solve(&mut Solver::new())), alone);
+    }
+}
+
+#[test]
+fn a_stopped_search_brackets_the_answer_with_a_true_play() {
+    let board = dense(1, 12);
+    let answer = best_tile(&board, 14);
+    for limit in [0, 100, 1000] {
+        let outcome = Solver::new().threads(1).node_limit(Some(limit)).best_play(&board, 14);
+        assert_eq!(outcome.stopped, Some(Stop::NodeLimit));
+        assert!((outcome.best_tile..=outcome.upper_bound).contains(&answer));
+        assert_eq!(board.play(outcome.moves.unwrap()).largest_tile(), outcome.best_tile);
+    }
+    let outcome = Solver::new().time_limit(Some(Duration::ZERO)).best_tile(&board, 14);
+    assert_eq!((outcome.stopped, outcome.is_exact()), (Some(Stop::TimeLimit), false));
+}
+
+#[test]
+fn progress_is_reported_and_can_cancel() {
+    let (flag, reports) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+    let mut solver = Solver::new();
+    solver.cancel_flag(flag.clone()).memory_limit(4 << 20).on_progress({
+        let reports = reports.clone();
+        move |progress| {
+            reports.lock().unwrap().push(progress);
+            flag.store(true, Ordering::Relaxed);
+        }
+    });
+    let outcome = solver.best_tile(&dense(1, 64), 40);
+    assert_eq!(outcome.stopped, Some(Stop::Cancelled));
+    assert!(outcome.statistics.memory <= 4 << 20);
+    let first = reports.lock().unwrap()[0];
+    assert!(first.best_tile <= outcome.best_tile && first.upper_bound == outcome.upper_bound);
+}
+
+#[test]
+fn a_reused_solver_does_not_allocate() {
+    let (board, mut solver) = (dense(1, 20), Solver::new());
+    let first = solver.threads(1).best_tile(&board, 11);
+    let allocations = allocation_counter::measure(|| {
+        assert_eq!(solver.best_tile(&board, 11).best_tile, first.best_tile);
+    });
+    assert_eq!(allocations.count_total, 0);
+}
