@@ -37,8 +37,20 @@ impl Cell {
         self.row < rows && self.column < columns
     }
 
+    /// This cell's place in reading order, if it is on the grid.
+    #[inline]
+    pub(crate) fn index_within(self, rows: usize, columns: usize) -> Option<usize> {
+        self.is_within(rows, columns).then(|| self.row * columns + self.column)
+    }
+
     /// Every cell of a grid, in reading order.
     pub(crate) fn all(rows: usize, columns: usize) -> impl Iterator<Item = Self> {
         (0..rows).flat_map(move |row| (0..columns).map(move |column| Self::new(row, column)))
     }
+}
+
+/// The length that all rows share, or the index of the first that differs.
+pub(crate) fn common_length<T>(rows: &[impl AsRef<[T]>]) -> Result<usize, usize> {
+    let length = rows.first().map_or(0, |row| row.as_ref().len());
+    rows.iter().position(|row| row.as_ref().len() != length).map_or(Ok(length), Err)
 }

@@ -192,9 +192,5 @@ pub trait TileBoard:
 
 /// The number of rows and of columns.
 pub(super) fn shape_of<R: AsRef<[u64]>>(rows: &[R]) -> Result<(usize, usize), BoardError> {
-    let columns = rows.first().map_or(0, |row| row.as_ref().len());
-    match rows.iter().position(|row| row.as_ref().len() != columns) {
-        Some(row) => Err(BoardError::Ragged { row }),
-        None => Ok((rows.len(), columns)),
-    }
+    Ok((rows.len(), crate::cell::common_length(rows).map_err(|row| BoardError::Ragged { row })?))
 }

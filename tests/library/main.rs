@@ -1,6 +1,7 @@
 //! The library against its naive twins, through the public API.
 
 mod boards;
+mod dice;
 mod random;
 mod search;
 mod small_boards;

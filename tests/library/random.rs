@@ -20,3 +20,18 @@ pub fn tiles(rng: &mut Random, rows: usize, columns: usize) -> Vec<Vec<u64>> {
     };
     (0..rows).map(|_| (0..columns).map(|_| tile()).collect()).collect()
 }
+
+/// Few values make large regions, and values near the die's faces make it turn both ways.
+pub fn numbers(rng: &mut Random, rows: usize, columns: usize) -> Vec<Vec<u8>> {
+    let lowest = [0, 1, 3, 126, 247][rng.random_range(0..5)];
+    let values = [1, 2, 2, 3, 9][rng.random_range(0..5)];
+    let stickiness = [0.0, 0.5, 0.95][rng.random_range(0..3)];
+    let mut last = lowest;
+    let mut number = || {
+        if !rng.random_bool(stickiness) {
+            last = lowest + rng.random_range(0..values);
+        }
+        last
+    };
+    (0..rows).map(|_| (0..columns).map(|_| number()).collect()).collect()
+}

@@ -1,0 +1,125 @@
+//! Runs: the stretches of equal numbers within a row, numbered in reading order.
+//!
+//! ```text
+//! numbers   7 7 3 7        starts   1 0 1 1        runs   0 0 1 2
+//!           7 3 3 3                 1 1 0 0               3 4 4 4
+//! ```
+//!
+//! A bit a cell marks the starts, so a cell's run is a count of bits, and a region needs one
+//! label a run rather than one a cell.
+
+use bitvec::order::Lsb0;
+use bitvec::vec::BitVec;
+
+use super::Grid;
+
+/// Cells in a word of bits.
+const BLOCK: usize = usize::BITS as usize;
+
+#[derive(Clone)]
+pub(super) struct Runs {
+    starts: BitVec<usize, Lsb0>,
+    /// The starts before each block, and then all of them.
+    counts: Vec<u32>,
+}
+
+impl Runs {
+    pub(super) fn of(grid: &Grid) -> Self {
+        let numbers = grid.as_slice();
+        let blocks =
+            (0..numbers.len()).step_by(BLOCK).map(|first| !equal_to_earlier(numbers, first, 1));
+        let mut starts = BitVec::<usize, Lsb0>::from_vec(blocks.collect());
+        starts.truncate(numbers.len());
+        starts.set_uninitialized(false);
+        (0..numbers.len())
+            .step_by(grid.columns())
+            .for_each(|row_start| starts.set(row_start, true));
+
+        let mut total = 0;
+        let totals = starts.as_raw_slice().iter().map(|block| {
+            total += block.count_ones();
+            total
+        });
+        let counts = std::iter::once(0).chain(totals).collect();
+        Self { starts, counts }
+    }
+
+    pub(super) fn count(&self) -> u32 {
+        self.counts[self.counts.len() - 1]
+    }
+
+    /// The run of the cell with this index.
+    #[inline]
+    pub(super) fn containing(&self, cell: usize) -> u32 {
+        let block = self.starts.as_raw_slice()[cell / BLOCK];
+        self.counts[cell / BLOCK] + (block << (BLOCK - 1 - cell % BLOCK)).count_ones() - 1
+    }
+
+    /// Visits each run's length, in order.
+    #[inline]
+    pub(super) fn for_each_length(&self, mut visit: impl FnMut(u32)) {
+        let mut start = 0;
+        for (index, &block) in self.starts.as_raw_slice().iter().enumerate() {
+            for bit in ones(if index == 0 { block - 1 } else { block }) {
+                let next = (index * BLOCK + bit) as u32;
+                visit(next - std::mem::replace(&mut start, next));
+            }
+        }
+        visit(self.starts.len() as u32 - start);
+    }
+
+    /// Visits, once each, the pairs of a run and a run above it that touch and are equal.
+    #[inline]
+    pub(super) fn for_each_link(&self, grid: &Grid, mut visit: impl FnMut(u32, u32)) {
+        let mut carry = 0;
+        for (index, &starts) in self.starts.as_raw_slice().iter().enumerate() {
+            let equal_above = equal_to_earlier(grid.as_slice(), index * BLOCK, grid.columns());
+            // If the cell before is in this run and linked, both cells above are one run too.
+            let links = equal_above & (starts | !(equal_above << 1 | carry));
+            carry = equal_above >> (BLOCK - 1);
+            for bit in ones(links) {
+                let cell = index * BLOCK + bit;
+                visit(self.containing(cell), self.containing(cell - grid.columns()));
+            }
+        }
+    }
+
+    /// For each cell in order, whether it starts a run.
+    pub(super) fn starts(&self) -> impl ExactSizeIterator<Item = bool> {
+        self.starts.iter().by_vals()
+    }
+}
+
+#[inline]
+fn ones(mut bits: usize) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = bits.trailing_zeros() as usize;
+        bits &= bits.checked_sub(1)?;
+        Some(bit)
+    })
+}
+
+/// A bit for each cell of the block at `first` that equals the cell `distance` before it.
+#[inline]
+fn equal_to_earlier(numbers: &[u8], first: usize, distance: usize) -> usize {
+    const LOW_SEVEN: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    let whole_block = |first: usize| numbers[first..].first_chunk::<BLOCK>();
+    let (Some(later), Some(earlier)) =
+        (whole_block(first), first.checked_sub(distance).and_then(whole_block))
+    else {
+        let cells = first.max(distance)..numbers.len().min(first + BLOCK);
+        return cells
+            .map(|cell| usize::from(numbers[cell] == numbers[cell - distance]) << (cell - first))
+            .sum();
+    };
+    let mut equal = 0;
+    for (index, (later, earlier)) in
+        later.as_chunks().0.iter().zip(earlier.as_chunks().0).enumerate()
+    {
+        let difference = u64::from_le_bytes(*later) ^ u64::from_le_bytes(*earlier);
+        let zero_bytes = !(((difference & LOW_SEVEN) + LOW_SEVEN) | difference | LOW_SEVEN);
+        // The product gathers the eight top bits into the top byte.
+        equal |= ((zero_bytes.wrapping_mul(0x0002_0408_1020_4081) >> 56) as usize) << (8 * index);
+    }
+    equal
+}

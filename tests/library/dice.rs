@@ -1,0 +1,172 @@
+use std::collections::{HashMap, HashSet};
+
+use rand::RngExt;
+use slideroll::dice::{Die, Face, Grid, GridError, Orientation, Pose, Regions, Walk, WalkError};
+use slideroll::reference::dice::{self as naive, State};
+use slideroll::{Cell, Direction};
+
+use crate::random::{Random, numbers, seeded};
+
+#[test]
+fn the_orientations_form_a_group() {
+    let identity = Orientation::IDENTITY;
+    let looks: HashSet<_> = Orientation::all().map(|turn| Die::STANDARD.rotate(turn)).collect();
+    assert_eq!(looks.len(), 24);
+    assert_eq!(Orientation::from_index(24), None);
+    for (index, a) in Orientation::all().enumerate() {
+        assert_eq!((a.index(), Orientation::from_index(index)), (index, Some(a)));
+        assert_eq!([a.compose(identity), identity.compose(a)], [a; 2]);
+        assert_eq!([a.compose(a.inverse()), a.inverse().compose(a)], [identity; 2]);
+        for b in Orientation::all() {
+            for side in Face::ALL {
+                assert_eq!(a.compose(b).face_at(side), a.face_at(b.face_at(side)));
+            }
+            for c in Orientation::all() {
+                assert_eq!(a.compose(b).compose(c), a.compose(b.compose(c)));
+            }
+        }
+    }
+}
+
+#[test]
+fn every_roll_and_spin_moves_the_named_faces() {
+    let grid = vec![vec![0; 3]; 3];
+    for turn in Orientation::all() {
+        let die = Die::STANDARD.rotate(turn);
+        for heading in Direction::ALL {
+            let start = State { row: 1, column: 1, heading, faces: die.faces() };
+            assert_eq!(
+                die.roll(heading).faces(),
+                naive::walk(&grid, start).next().unwrap().0.faces
+            );
+        }
+        let [top, north, east, south, west, bottom] = die.faces();
+        assert_eq!(
+            Die::STANDARD.rotate(turn.spin_clockwise()).faces(),
+            [top, west, north, east, south, bottom]
+        );
+        assert_eq!(turn.spin_clockwise().spin_anticlockwise(), turn);
+    }
+}
+
+#[test]
+fn dice_are_equal_when_they_look_alike() {
+    let rolled = Die::new(["a", "b", "c", "d", "e", "f"]).roll(Direction::Up);
+    assert_eq!(HashSet::from([rolled, Die::new(rolled.faces())]).len(), 1);
+    assert_ne!(rolled, rolled.roll(Direction::Up));
+}
+
+fn assert_regions_agree(rows: &[Vec<u8>]) {
+    let regions = Regions::new(&Grid::from_rows(rows).unwrap());
+    let expected = naive::regions(rows).concat();
+    assert!(regions.labels().eq(expected.iter().map(|&(label, _)| label)), "{rows:?}");
+    assert_eq!(regions.count(), expected.iter().max().unwrap().0 + 1);
+    assert_eq!(regions.sizes().sum::<usize>(), expected.len());
+    for (index, &(label, size)) in expected.iter().enumerate() {
+        let cell = Cell::new(index / rows[0].len(), index % rows[0].len());
+        assert_eq!((regions.label_at(cell), regions.size_at(cell)), (Some(label), Some(size)));
+    }
+    assert_eq!(regions.label_at(Cell::new(0, rows[0].len())), None);
+    assert_eq!(regions.size(regions.count()), None);
+}
+
+#[test]
+fn regions_agree_with_flood_fill_at_every_width() {
+    let mut rng = seeded(1);
+    for columns in 1..=200 {
+        for _ in 0..12 {
+            let rows = rng.random_range(1..=40);
+            assert_regions_agree(&numbers(&mut rng, rows, columns));
+        }
+    }
+}
+
+#[test]
+fn large_and_winding_regions_agree() {
+    let patterns: [fn(usize, usize) -> bool; 5] = [
+        |_, _| true,
+        |row, column| (row + column) % 2 == 0,
+        |row, column| column % 2 == 0 || row == [399, 0][column / 2 % 2],
+        |row, column| row.min(column).min(399 - row).min(399 - column) % 2 == 0 || row == 200,
+        |row, _| row / 82 % 2 == 0,
+    ];
+    for pattern in patterns {
+        let row = |row| (0..400).map(|column| u8::from(pattern(row, column))).collect();
+        assert_regions_agree(&(0..400).map(row).collect::<Vec<_>>());
+    }
+    for length in [32_767, 32_768, 65_536] {
+        assert_regions_agree(&[vec![1; length], vec![2; length]]);
+    }
+}
+
+fn state(Pose { cell, heading, die }: Pose) -> State {
+    State { row: cell.row, column: cell.column, heading, faces: die.faces() }
+}
+
+fn random_walk(rng: &mut Random) -> (Vec<Vec<u8>>, Pose) {
+    let [rows, columns] = [(); 2].map(|()| rng.random_range(2..=24));
+    let grid = numbers(rng, rows, columns);
+    let cell = Cell::new(rng.random_range(0..rows), rng.random_range(0..columns));
+    let die = match rng.random() {
+        true => Die::STANDARD,
+        false => Die::new([(); 6].map(|()| grid[rng.random_range(0..rows)][0])),
+    };
+    (grid, Pose { cell, heading: Direction::ALL[rng.random_range(0..4)], die })
+}
+
+#[test]
+fn walks_and_their_cycles_agree_roll_by_roll() {
+    assert_eq!(state(Pose::default()), State::default());
+    let mut rng = seeded(2);
+    for _ in 0..1500 {
+        let (rows, start) = random_walk(&mut rng);
+        let grid = Grid::from_rows(&rows).unwrap();
+        let walk = Walk::new(&grid, start).unwrap();
+
+        // Each state so far with its total, up to the first that repeats.
+        let mut history = vec![(state(start), 0)];
+        let mut seen = HashMap::from([(state(start), 0)]);
+        let mut rolls = walk.steps().zip(naive::walk(&rows, state(start)));
+        let tail = rolls.find_map(|(step, (next, points))| {
+            assert_eq!((state(step.pose), step.points), (next, points));
+            history.push((next, history.last().unwrap().1 + u128::from(points)));
+            seen.insert(next, history.len() as u64 - 1)
+        });
+        let (tail, cycle) = (tail.unwrap(), walk.cycle());
+        let length = history.len() as u64 - 1 - tail;
+        let lap = history.last().unwrap().1 - history[tail as usize].1;
+        assert_eq!((cycle.tail, cycle.length, cycle.score), (tail, length, lap));
+
+        for rolls in [0, 1, tail, tail + length, rng.random_range(0..3000), rng.random(), u64::MAX]
+        {
+            let laps = rolls.saturating_sub(tail) / length;
+            let (last, score) = history[(rolls - laps * length) as usize];
+            let finish = walk.after(rolls);
+            assert_eq!((state(finish.pose), finish.score), (last, score + u128::from(laps) * lap));
+        }
+    }
+}
+
+#[test]
+fn the_largest_scores_are_exact() {
+    let grid = Grid::from_vec(1000, 1000, vec![255; 1_000_000]).unwrap();
+    let score = Walk::new(&grid, Pose::default()).unwrap().after(u64::MAX).score;
+    assert_eq!(score, 255_000_000 * u128::from(u64::MAX));
+}
+
+#[test]
+fn bad_grids_and_walks_get_typed_errors() {
+    assert_eq!(Grid::from_vec(0, 2, vec![]), Err(GridError::Shape { rows: 0, columns: 2 }));
+    assert!(matches!(Grid::from_vec(usize::MAX, 2, vec![]), Err(GridError::Shape { .. })));
+    assert_eq!(Grid::from_vec(2, 2, vec![1]), Err(GridError::Length { expected: 4, found: 1 }));
+    assert_eq!(Grid::from_rows(&[vec![1, 2], vec![1]]), Err(GridError::Ragged { row: 1 }));
+
+    let line = Grid::from_rows(&[[1, 2, 3]]).unwrap();
+    assert_eq!(Walk::new(&line, Pose::default()).unwrap_err(), WalkError::TooNarrow);
+    let square = Grid::from_rows(&[[1, 2], [3, 4]]).unwrap();
+    let outside = Pose { cell: Cell::new(0, 2), ..Pose::default() };
+    assert_eq!(Walk::new(&square, outside).unwrap_err(), WalkError::OffGrid(outside.cell));
+    let mut walk = Walk::new(&square, Pose::default()).unwrap();
+    assert_eq!(walk.set_start(outside), Err(WalkError::OffGrid(outside.cell)));
+    assert_eq!(walk.start(), Pose::default());
+}
