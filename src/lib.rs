@@ -2,6 +2,7 @@
 //!
 //! - [`tiles`]: 2048 on boards up to 64x64, and the best tile that K moves can make.
 //! - [`dice`]: a die that rolls over a scored grid, for any number of rolls.
+//! - [`text`]: both contest formats.
 //! - [`mod@reference`]: naive twins of both engines, to test against.
 //!
 //! ```
@@ -24,6 +25,7 @@ mod cell;
 pub mod dice;
 mod direction;
 pub mod reference;
+pub mod text;
 pub mod tiles;
 
 pub use cell::Cell;

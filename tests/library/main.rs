@@ -3,5 +3,6 @@
 mod boards;
 mod dice;
 mod random;
+mod reading;
 mod search;
 mod small_boards;

@@ -1,0 +1,102 @@
+use std::{fmt, io};
+
+/// What kind of thing is wrong with an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ReadErrorKind {
+    /// The source failed. The error's `source` is the [`io::Error`].
+    Io,
+    /// The input holds bytes that no text does.
+    NotText,
+    /// The input holds no case.
+    Empty,
+    /// Something else stands where a whole number should.
+    NotANumber,
+    /// A number is not a value that its place allows.
+    BadValue,
+    /// A case does not start with a header.
+    BadHeader,
+    /// The rows do not have the lengths or the number that the header gives.
+    BadShape,
+    /// The number of cases is not the one that the file gives.
+    BadCount,
+    /// The input is past a limit on its size, or memory ran out.
+    TooLarge,
+}
+
+/// A line and a column, both from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Position {
+    pub(super) line: u64,
+    pub(super) column: u64,
+}
+
+/// What is wrong with an input, and where.
+#[derive(Debug)]
+pub struct ReadError(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ReadErrorKind,
+    position: Position,
+    cause: String,
+    source: Option<io::Error>,
+    looks_counted: bool,
+}
+
+impl ReadError {
+    #[cold]
+    pub(super) fn new(kind: ReadErrorKind, position: Position, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            position,
+            cause: cause.into(),
+            source: None,
+            looks_counted: false,
+        }))
+    }
+
+    pub(super) fn io(position: Position, source: io::Error) -> Self {
+        let mut error = Self::new(ReadErrorKind::Io, position, "the input could not be read");
+        error.0.source = Some(source);
+        error
+    }
+
+    pub(super) fn looking_counted(mut self, looks_counted: bool) -> Self {
+        self.0.looks_counted = looks_counted;
+        self
+    }
+
+    /// The kind of fault.
+    pub fn kind(&self) -> ReadErrorKind {
+        self.0.kind
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> u64 {
+        self.0.position.line
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> u64 {
+        self.0.position.column
+    }
+
+    /// Whether the input starts as a [`Counted`](super::Layout::Counted) one does, though it was
+    /// read as plain.
+    pub fn looks_counted(&self) -> bool {
+        self.0.looks_counted
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}, column {}: {}", self.line(), self.column(), self.0.cause)
+    }
+}
+
+impl std::error::Error for ReadError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_ref().map(|source| source as _)
+    }
+}

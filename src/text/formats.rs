@@ -1,0 +1,103 @@
+//! What differs between the two puzzles' files.
+
+use super::DiceCase;
+use crate::dice::{Grid, Walk};
+use crate::tiles::{Board, checked_code};
+
+const LARGEST_TILE: u64 = 1 << 40;
+
+pub(super) trait Format {
+    type Case;
+    /// The header's numbers, by name.
+    const HEADER: &[&str];
+    /// Whether each of 0 to 9 is a cell, and is stored as itself.
+    const DIGITS_ARE_CELLS: bool;
+
+    /// Rows and columns, or the index of the header's bad number and its fault.
+    fn shape(header: &[u64]) -> Result<(usize, usize), (usize, String)>;
+
+    /// The byte that stands for a cell.
+    fn cell(number: u64) -> Option<u8>;
+
+    /// Why `cell` refused a number.
+    fn cell_fault(number: u64) -> String;
+
+    /// Whether rows of this shape would be a case, given a header.
+    fn could_be_cells(rows: usize, columns: usize) -> bool;
+
+    fn case(header: &[u64], shape: (usize, usize), cells: Vec<u8>) -> Self::Case;
+}
+
+pub(super) struct Tiles;
+
+impl Format for Tiles {
+    type Case = Board;
+    const HEADER: &[&str] = &["N"];
+    const DIGITS_ARE_CELLS: bool = false;
+
+    fn shape(header: &[u64]) -> Result<(usize, usize), (usize, String)> {
+        match usize::try_from(header[0]) {
+            Ok(side @ 1..=Board::MAX_SIDE) => Ok((side, side)),
+            _ => Err((
+                0,
+                format!("N is {}, but a board's side is 1 to {}", header[0], Board::MAX_SIDE),
+            )),
+        }
+    }
+
+    #[inline]
+    fn cell(number: u64) -> Option<u8> {
+        checked_code(number).ok().filter(|_| number <= LARGEST_TILE)
+    }
+
+    fn cell_fault(number: u64) -> String {
+        checked_code(number).map_or_else(
+            |fault| fault.to_string(),
+            |_| format!("{number} is past the largest tile, 2^40"),
+        )
+    }
+
+    fn could_be_cells(rows: usize, columns: usize) -> bool {
+        rows == columns
+    }
+
+    fn case(_: &[u64], (rows, columns): (usize, usize), cells: Vec<u8>) -> Board {
+        Board::from_codes(rows, columns, &cells)
+    }
+}
+
+pub(super) struct Dice;
+
+impl Format for Dice {
+    type Case = DiceCase;
+    const HEADER: &[&str] = &["N", "M", "K"];
+    const DIGITS_ARE_CELLS: bool = true;
+
+    fn shape(header: &[u64]) -> Result<(usize, usize), (usize, String)> {
+        let [rows, columns] =
+            [0, 1].map(|index| usize::try_from(header[index]).unwrap_or(usize::MAX));
+        Walk::check_shape(rows, columns)
+            .map_err(|fault| (usize::from(columns < rows), fault.to_string()))?;
+        Grid::cell_count(rows, columns).map_err(|fault| (0, fault.to_string()))?;
+        Ok((rows, columns))
+    }
+
+    #[inline]
+    fn cell(number: u64) -> Option<u8> {
+        number.try_into().ok()
+    }
+
+    fn cell_fault(number: u64) -> String {
+        format!("{number} is past the largest cell, 255")
+    }
+
+    fn could_be_cells(rows: usize, columns: usize) -> bool {
+        Walk::check_shape(rows, columns).is_ok()
+    }
+
+    fn case(header: &[u64], (rows, columns): (usize, usize), cells: Vec<u8>) -> DiceCase {
+        let grid =
+            Grid::from_vec(rows, columns, cells).expect("the shape and the cells were checked");
+        DiceCase { grid, rolls: header[2] }
+    }
+}
