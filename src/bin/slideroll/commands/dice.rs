@@ -1,0 +1,50 @@
+use std::io::Write;
+
+use serde_json::json;
+use slideroll::dice::{Finish, Pose, Walk};
+use slideroll::text;
+
+use crate::arguments::Dice;
+use crate::exit::{Failure, Status};
+use crate::{input, notation, render};
+
+pub fn run(arguments: &Dice, out: &mut impl Write) -> Result<Status, Failure> {
+    let shared = &arguments.shared;
+    let cases = input::read(shared, text::read_dice)?;
+    let start = Pose { cell: arguments.start, heading: arguments.heading, die: arguments.die };
+    if let Some(index) = cases.iter().position(|case| case.grid.get(start.cell).is_none()) {
+        let (cell, grid) = (notation::cell(start.cell), &cases[index].grid);
+        let (rows, columns, case) = (grid.rows(), grid.columns(), index + 1);
+        return Err(Failure::new(format_args!(
+            "--start {cell} is off the {rows}x{columns} grid of case {case}"
+        )));
+    }
+
+    for (index, case) in cases.iter().enumerate() {
+        let walk = Walk::new(&case.grid, start).map_err(Failure::new)?;
+        let rolls = arguments.rolls.unwrap_or(case.rolls);
+        if let Some(path) = &shared.svg {
+            render::save(path, render::dice_svg(&walk, rolls))?;
+        }
+        if shared.explain {
+            render::explain_dice(&walk, rolls, out)?;
+        }
+        let finish = walk.after(rolls);
+        if shared.json {
+            writeln!(out, "{}", to_json(finish))?;
+        } else {
+            writeln!(out, "{}{}", shared.label(index), finish.score)?;
+        }
+    }
+    Ok(Status::Done)
+}
+
+fn to_json(Finish { score, pose, .. }: Finish) -> serde_json::Value {
+    let [top, north, east, south, west, bottom] = pose.die.faces();
+    json!({
+        "score": score.to_string(),
+        "cell": { "row": pose.cell.row + 1, "column": pose.cell.column + 1 },
+        "die": { "top": top, "north": north, "east": east, "south": south, "west": west, "bottom": bottom },
+        "heading": pose.heading.compass_letter(),
+    })
+}

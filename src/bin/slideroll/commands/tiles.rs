@@ -1,0 +1,139 @@
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, ProgressBar};
+use serde_json::json;
+use slideroll::tiles::{Board, Outcome, Solver, Stop, TileBoard};
+use slideroll::{Direction, text};
+
+use crate::arguments::{Shared, Tiles};
+use crate::exit::{Failure, Status};
+use crate::{console, input, notation, render};
+
+const QUIET_SEARCH: Duration = Duration::from_secs(1);
+/// A case that took this long is shown at once, since the next may be slow too.
+const SLOW_CASE: Duration = Duration::from_millis(5);
+
+pub fn run(arguments: &Tiles, out: &mut impl Write) -> Result<Status, Failure> {
+    let boards = input::read(&arguments.shared, text::read_tiles)?;
+    match &arguments.play {
+        Some(play) => play_all(&boards, &play.0, &arguments.shared, out),
+        None => search_all(&boards, arguments, out),
+    }
+}
+
+fn play_all(
+    boards: &[Board],
+    moves: &[Direction],
+    shared: &Shared,
+    out: &mut impl Write,
+) -> Result<Status, Failure> {
+    for (index, board) in boards.iter().enumerate() {
+        show(board, moves, shared, out)?;
+        let after = board.play(moves.iter().copied());
+        if shared.json {
+            writeln!(out, "{}", json!({ "board": after.to_rows() }))?;
+        } else {
+            write!(out, "{}{}", shared.label(index).replace(' ', "\n"), notation::board(&after))?;
+        }
+    }
+    Ok(Status::Done)
+}
+
+fn search_all(
+    boards: &[Board],
+    arguments: &Tiles,
+    out: &mut impl Write,
+) -> Result<Status, Failure> {
+    let shared = &arguments.shared;
+    let threads = arguments.threads.or_else(|| std::thread::available_parallelism().ok());
+    let mut solver = Solver::new();
+    solver.threads(threads.map_or(1, NonZeroUsize::get));
+    solver.cancel_flag(console::catch_signals(&[signal_hook::consts::SIGINT])?);
+    if let Some(bytes) = arguments.memory {
+        solver.memory_limit(bytes);
+    }
+
+    let (started, on_terminal) = (Instant::now(), io::stderr().is_terminal());
+    let mut unfinished = 0;
+    for (index, board) in boards.iter().enumerate() {
+        solver
+            .time_limit(arguments.time_limit.map(|limit| limit.saturating_sub(started.elapsed())));
+        let spinner = on_terminal.then(|| show_progress(&mut solver));
+        let outcome = if shared.json || shared.explain || shared.svg.is_some() {
+            solver.best_play(board, arguments.moves)
+        } else {
+            solver.best_tile(board, arguments.moves)
+        };
+        spinner.inspect(ProgressBar::finish_and_clear);
+
+        let moves = outcome.moves.as_deref().unwrap_or_default();
+        show(board, moves, shared, out)?;
+        if shared.json {
+            let object = json!({
+                "best_tile": outcome.best_tile,
+                "moves": notation::play(moves),
+                "exact": outcome.is_exact(),
+                "upper_bound": outcome.upper_bound,
+                "shortest": outcome.stopped.is_none(),
+            });
+            writeln!(out, "{object}")?;
+        } else {
+            writeln!(out, "{}{}", shared.label(index), outcome.best_tile)?;
+        }
+        if outcome.statistics.elapsed > SLOW_CASE {
+            out.flush()?;
+        }
+        if let Some(stop) = outcome.stopped {
+            let case =
+                if boards.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
+            console::say(format_args!("{case}{}", shortfall(&outcome, stop)));
+            unfinished += 1;
+        }
+    }
+    Ok(if unfinished == 0 { Status::Done } else { Status::Stopped })
+}
+
+fn shortfall(outcome: &Outcome, stop: Stop) -> String {
+    let cause = if stop == Stop::Cancelled { "interrupted" } else { "time limit reached" };
+    let Outcome { best_tile, upper_bound, .. } = outcome;
+    if outcome.is_exact() {
+        format!("{cause}: {best_tile} is proven, but its moves may not be the shortest")
+    } else {
+        format!("{cause}: {best_tile} is unproven; the upper bound is {upper_bound}")
+    }
+}
+
+fn show_progress(solver: &mut Solver) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner();
+    let shown = spinner.clone();
+    solver.on_progress(move |progress| {
+        if progress.elapsed >= QUIET_SEARCH {
+            shown.set_message(format!(
+                "{} s, {} nodes: best {}, at most {}",
+                progress.elapsed.as_secs(),
+                HumanCount(progress.nodes),
+                progress.best_tile,
+                progress.upper_bound,
+            ));
+            shown.tick();
+        }
+    });
+    spinner
+}
+
+fn show(
+    board: &Board,
+    moves: &[Direction],
+    shared: &Shared,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    if let Some(path) = &shared.svg {
+        render::save(path, render::tiles_svg(board, moves))?;
+    }
+    if shared.explain {
+        render::explain_tiles(board, moves, out)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! Reading the cases that a command was given.
+
+use std::error::Error;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use slideroll::text::{Input, Layout, ReadError};
+
+use crate::arguments::Shared;
+use crate::exit::Failure;
+use crate::{console, notation};
+
+/// Reads every case, so that no answer is printed for an input with a bad part.
+pub fn read<T>(
+    arguments: &Shared,
+    reader: impl Fn(Box<dyn Read>, Layout) -> Result<Input<T>, ReadError>,
+) -> Result<Vec<T>, Failure> {
+    let file = arguments.file.as_deref().filter(|&path| path != Path::new("-"));
+    let name = file.unwrap_or(Path::new("<stdin>"));
+    if let Some(picture) = arguments.svg.as_deref().filter(|picture| is_the_input(picture, file)) {
+        return Err(Failure::in_file(picture, "--svg would overwrite the input"));
+    }
+    let source: Box<dyn Read> = match file {
+        Some(path) => Box::new(File::open(path).map_err(|error| Failure::in_file(path, error))?),
+        None => {
+            if io::stdin().is_terminal() {
+                let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+                console::say(format_args!("type or paste the input, then press {key}"));
+            }
+            Box::new(io::stdin())
+        }
+    };
+
+    let layout = if arguments.count { Layout::Counted } else { Layout::Plain };
+    let input = reader(source, layout).map_err(|error| match error.source() {
+        Some(cause) => Failure::in_file(name, cause),
+        None if error.looks_counted() => Failure::in_file(
+            name,
+            format_args!("{error}\nhint: if the first number counts the cases, add --count"),
+        ),
+        None => Failure::in_file(name, error),
+    })?;
+
+    if let Some(line) = input.first_skipped_line {
+        let name = name.display();
+        match input.skipped_lines {
+            1 => console::say(format_args!("warning: {name}: skipped line {line} as a note")),
+            count => console::say(format_args!(
+                "warning: {name}: skipped {count} lines as notes, the first on line {line}"
+            )),
+        }
+    }
+    if arguments.svg.is_some() && input.cases.len() > 1 {
+        let cases = notation::counted(input.cases.len(), "case");
+        return Err(Failure::in_file(
+            name,
+            format_args!("--svg draws one case, but the input has {cases}"),
+        ));
+    }
+    Ok(input.cases)
+}
+
+fn is_the_input(picture: &Path, file: Option<&Path>) -> bool {
+    // Opening a pipe just to compare it could block, or eat its data.
+    if !picture.is_file() || file.is_some_and(|file| !file.is_file()) {
+        return false;
+    }
+    let input = file.map_or_else(same_file::Handle::stdin, same_file::Handle::from_path);
+    input.ok().is_some_and(|input| {
+        same_file::Handle::from_path(picture).is_ok_and(|picture| picture == input)
+    })
+}

@@ -1,0 +1,79 @@
+//! Values as the command reads and writes them. Rows and columns count from 1 here.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use slideroll::dice::Die;
+use slideroll::tiles::{Board, TileBoard};
+use slideroll::{Cell, Direction};
+
+#[derive(Clone, Debug)]
+pub struct Play(pub Vec<Direction>);
+
+pub fn parse_play(text: &str) -> Result<Play, String> {
+    let direction = |letter| {
+        Direction::from_letter(letter).ok_or_else(|| format!("{letter:?} is not L, U, R or D"))
+    };
+    text.chars().map(direction).try_collect().map(Play)
+}
+
+pub fn parse_heading(text: &str) -> Result<Direction, &'static str> {
+    text.parse().ok().and_then(Direction::from_compass_letter).ok_or("expected N, E, S or W")
+}
+
+fn parse_list<T: std::str::FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
+    let values: Option<Vec<T>> = text.split(',').map(|field| field.trim().parse().ok()).collect();
+    values?.try_into().ok()
+}
+
+pub fn parse_die(text: &str) -> Result<Die, &'static str> {
+    parse_list(text).map(Die::new).ok_or("expected six numbers from 0 to 255, with commas between")
+}
+
+pub fn parse_cell(text: &str) -> Result<Cell, &'static str> {
+    match parse_list::<usize, 2>(text) {
+        Some([row, column]) if row > 0 && column > 0 => Ok(Cell::new(row - 1, column - 1)),
+        _ => Err("expected ROW,COL, where the top-left cell is 1,1"),
+    }
+}
+
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, such as 10 or 0.5")
+}
+
+pub fn parse_memory(text: &str) -> Result<usize, &'static str> {
+    let (number, unit) =
+        text.split_at(text.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(text.len()));
+    let unit_bytes = match unit.trim().to_ascii_lowercase().as_str() {
+        "k" | "kb" | "kib" => Some(1 << 10),
+        "" | "m" | "mb" | "mib" => Some(1 << 20),
+        "g" | "gb" | "gib" => Some(1 << 30),
+        _ => None,
+    };
+    let bytes =
+        unit_bytes.and_then(|unit_bytes| number.parse::<usize>().ok()?.checked_mul(unit_bytes));
+    bytes.ok_or("expected a whole number of MiB, or a size such as 512K, 64M or 2G")
+}
+
+pub fn play(moves: &[Direction]) -> String {
+    moves.iter().map(|direction| direction.letter()).collect()
+}
+
+pub fn cell(cell: Cell) -> String {
+    format!("{},{}", cell.row + 1, cell.column + 1)
+}
+
+/// A header and rows, in the input format.
+pub fn case<T: std::fmt::Display>(header: impl std::fmt::Display, rows: &[Vec<T>]) -> String {
+    format!("{header}\n{}\n", rows.iter().map(|row| row.iter().format(" ")).format("\n"))
+}
+
+pub fn board(board: &Board) -> String {
+    case(board.rows(), &board.to_rows())
+}
+
+/// `1 move`, `2 moves`.
+pub fn counted(count: impl TryInto<u8> + std::fmt::Display + Copy, noun: &str) -> String {
+    format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
+}

@@ -1,0 +1,45 @@
+//! The few SVG elements that the pictures use. All their text is ours, so none needs escaping.
+
+pub const INK: &str = "#222222";
+
+pub type Point = (f64, f64);
+
+#[derive(Default)]
+pub struct Svg(String);
+
+impl Svg {
+    pub fn element(&mut self, element: std::fmt::Arguments<'_>) {
+        self.0 += &format!("{element}\n");
+    }
+
+    pub fn square(&mut self, (x, y): Point, side: f64, attributes: &str) {
+        self.element(format_args!(
+            r#"<rect x="{x}" y="{y}" width="{side}" height="{side}" {attributes}/>"#
+        ));
+    }
+
+    /// Text that starts at a point on its baseline.
+    pub fn caption(&mut self, (x, y): Point, colour: &str, text: &str) {
+        self.element(format_args!(
+            r#"<text x="{x}" y="{y}" font-size="14" fill="{colour}">{text}</text>"#
+        ));
+    }
+
+    /// A number centred on a point.
+    pub fn number(&mut self, (x, y): Point, size: f64, colour: &str, number: u64) {
+        let y = y + 0.36 * size;
+        self.element(format_args!(
+            r#"<text x="{x}" y="{y:.1}" font-size="{size:.1}" fill="{colour}" text-anchor="middle">{number}</text>"#
+        ));
+    }
+
+    pub fn finish(self, (width, height): Point) -> String {
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif">
+<rect width="{width}" height="{height}" fill="white"/>
+{}</svg>
+"#,
+            self.0
+        )
+    }
+}
