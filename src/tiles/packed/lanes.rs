@@ -49,18 +49,16 @@ impl<const BITS: usize> Lanes<BITS> {
         })
     }
 
-    /// Gathers the flags of a word's `chunk`-th eight lanes into a table index. The order of the
-    /// bits is whatever is cheapest, since the tables are filled through this function too.
+    /// One bit a lane, side by side: `0x8008` gives `0b1001`.
     #[inline(always)]
-    pub(crate) fn key(flags: u64, chunk: usize) -> usize {
+    pub(crate) fn gather(flags: u64) -> u64 {
         let ones = flags >> (BITS - 1);
-        let gathered = if BITS == NARROW {
-            let folded = ones | ones >> 15;
-            (folded | folded >> 6) >> (32 * chunk)
+        if BITS == NARROW {
+            // No two terms of either product overlap, so each is a handful of shifts at once.
+            (ones.wrapping_mul(0x249) & 0x1e00_1e00_1e00_1e00).wrapping_mul(0x80_0800_8008) >> 48
         } else {
             ones.wrapping_mul(0x0102_0408_1020_4080) >> 56
-        };
-        usize::from(gathered as u8)
+        }
     }
 
     /// The lanes in the opposite order.

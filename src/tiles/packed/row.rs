@@ -1,11 +1,17 @@
 //! One packed row, held in registers.
 
+use std::hint::select_unpredictable;
+
 use super::{CHUNK, Lanes, MAX_WORDS, RowTables, words_for};
 
 /// A row of up to `CHUNKS` times eight cells. All loops here have constant bounds, so they unroll
 /// and the unused words vanish: a row of 16 narrow cells compiles to one `u64`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Row<const BITS: usize, const CHUNKS: usize>([u64; MAX_WORDS]);
+
+const SHORT: usize = 2;
+/// Sixteen cells. Once their gaps are closed, most lines of a 20x20 board fit.
+pub(crate) type ShortRow<const BITS: usize> = Row<BITS, SHORT>;
 
 /// Evaluates an expression with the constant `$chunks` fitted to a row of `$cells` cells.
 macro_rules! with_chunks {
@@ -68,26 +74,30 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         self.words().iter().fold(0, |any, word| any | word) == 0
     }
 
-    /// The number of flags, in a row that seldom has any.
-    #[inline(always)]
-    pub(crate) fn count_rare_flags(self) -> u16 {
-        if self.is_zero() {
-            0
-        } else {
-            self.words().iter().map(|word| word.count_ones() as u16).sum()
-        }
-    }
-
     /// Cells up to the last occupied one.
     #[inline(always)]
     pub(crate) fn length(self) -> usize {
         let (mut last, mut before) = (self.0[0], 0);
         for index in 1..Self::WORDS {
             let further = self.0[index] != 0;
-            last = std::hint::select_unpredictable(further, self.0[index], last);
-            before = std::hint::select_unpredictable(further, index * 64, before);
+            last = select_unpredictable(further, self.0[index], last);
+            before = select_unpredictable(further, index * 64, before);
         }
         (before + 64 - last.leading_zeros() as usize).div_ceil(BITS)
+    }
+
+    /// The same row in a shorter type, if it fits.
+    #[inline(always)]
+    pub(crate) fn shortened(self) -> Option<ShortRow<BITS>> {
+        let beyond =
+            self.words().iter().skip(ShortRow::<BITS>::WORDS).fold(0, |any, word| any | word);
+        (CHUNKS > SHORT && beyond == 0).then(|| self.resized())
+    }
+
+    /// The same row in another type that it fits.
+    #[inline(always)]
+    pub(crate) fn resized<const OTHER: usize>(self) -> Row<BITS, OTHER> {
+        Row::from_fn(|index| self.0[index])
     }
 
     /// Shifts toward cell 0 by fewer than 64 bits.
@@ -99,41 +109,37 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         })
     }
 
-    /// Shifts away from cell 0 by `bits`, which is at most `limit`.
-    #[inline(always)]
-    fn bits_up(self, bits: usize, limit: usize) -> Self {
-        let mut row = Self::from_fn(|index| {
-            let lower = if index > 0 { self.0[index - 1] } else { 0 };
-            ((u128::from(self.0[index]) << 64 | u128::from(lower)) << (bits % 64) >> 64) as u64
-        });
-        for words in [1, 2, 4] {
-            if words * 64 <= limit {
-                row = Self::from_fn(|index| {
-                    let lower = if index >= words { row.0[index - words] } else { 0 };
-                    std::hint::select_unpredictable(bits & (words * 64) != 0, lower, row.0[index])
-                });
-            }
-        }
-        row
-    }
-
     /// Moves every cell one place toward cell 0.
     #[inline(always)]
     pub(crate) fn successors(self) -> Self {
         self.bits_down(BITS)
     }
 
-    /// Moves the cells of a row that has a tile so that its last tile is in cell `cells - 1`.
-    #[inline(always)]
-    pub(crate) fn ending_at(self, cells: usize) -> Self {
-        self.bits_up((cells - self.length()) * BITS, CHUNKS * Self::CHUNK_BITS - BITS)
-    }
-
-    /// The row, which is `cells` long, read from its other end.
+    /// The first `cells` cells, which hold all the tiles, read from their other end.
     #[inline(always)]
     pub(crate) fn mirrored(self, cells: usize) -> Self {
-        Self::from_fn(|index| Lanes::<BITS>::reversed(self.0[Self::WORDS - 1 - index]))
-            .bits_down(Self::WORDS * 64 - cells * BITS)
+        let spare = Self::WORDS * 64 - cells * BITS;
+        let mut row =
+            Self::from_fn(|index| Lanes::<BITS>::reversed(self.0[Self::WORDS - 1 - index]));
+        for words in [1, 2, 4] {
+            if words < Self::WORDS {
+                row = Self::from_fn(|index| {
+                    let higher = row.0.get(index + words).copied().unwrap_or(0);
+                    select_unpredictable(spare & (words * 64) != 0, higher, row.0[index])
+                });
+            }
+        }
+        row.bits_down(spare % 64)
+    }
+
+    /// One bit a cell, from a row of flags.
+    #[inline(always)]
+    pub(crate) fn gather(self) -> u64 {
+        let mut bits = 0;
+        for index in 0..Self::WORDS {
+            bits |= Lanes::<BITS>::gather(self.0[index]) << (index * Lanes::<BITS>::PER_WORD);
+        }
+        bits
     }
 
     /// Flags the tiles that equal the next cell.
@@ -150,15 +156,22 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         word >> (index * Self::CHUNK_BITS % 64) & u64::MAX >> (64 - Self::CHUNK_BITS)
     }
 
+    /// A chunk's table index, from a row of flags.
     #[inline(always)]
-    fn key(self, index: usize) -> usize {
-        Lanes::<BITS>::key(self.0[index / Self::CHUNKS_PER_WORD], index % Self::CHUNKS_PER_WORD)
+    fn pattern(self, index: usize) -> usize {
+        let bits = Lanes::<BITS>::gather(self.0[index / Self::CHUNKS_PER_WORD]);
+        usize::from((bits >> (index % Self::CHUNKS_PER_WORD * CHUNK)) as u8)
     }
 
     /// Puts a chunk of `bits` bits in front of the row.
     #[inline(always)]
     fn prepend(self, chunk: u64, bits: usize) -> Self {
-        let mut row = self.bits_up(bits, Self::CHUNK_BITS);
+        let mut row = Self::from_fn(|index| {
+            let lower = if index > 0 { self.0[index - 1] } else { 0 };
+            let shifted =
+                ((u128::from(self.0[index]) << 64 | u128::from(lower)) << (bits % 64) >> 64) as u64;
+            select_unpredictable(Self::CHUNK_BITS == 64 && bits == 64, lower, shifted)
+        });
         row.0[0] |= chunk;
         row
     }
@@ -169,7 +182,7 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         let occupied = self.map(Lanes::<BITS>::occupied);
         let mut row = Self::default();
         for index in (0..CHUNKS).rev() {
-            let squeeze = &tables.gaps[occupied.key(index)];
+            let squeeze = &tables.gaps[occupied.pattern(index)];
             row = row.prepend(squeeze.apply::<BITS>(self.chunk(index)), squeeze.length);
         }
         row
@@ -184,7 +197,7 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         let mut chunks = [(0, 0); CHUNKS];
         let mut first_taken = false;
         for (index, chunk) in chunks.iter_mut().enumerate() {
-            let merge = &tables.merges[usize::from(first_taken)][repeats.key(index)];
+            let merge = &tables.merges[usize::from(first_taken)][repeats.pattern(index)];
             first_taken = merge.takes_next;
             let merged = self.chunk(index).wrapping_add(merge.increments) & merge.survivors;
             *chunk = (merge.squeeze.apply::<BITS>(merged), merge.squeeze.length);

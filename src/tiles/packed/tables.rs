@@ -79,14 +79,13 @@ impl RowTables {
         let ones: [u64; PATTERNS] = std::array::from_fn(|pattern| {
             (0..CHUNK).map(|lane| (pattern as u64 >> lane & 1) << (lane * BITS)).sum()
         });
-        let key = |pattern: usize| Lanes::<BITS>::key(ones[pattern] << (BITS - 1), 0);
 
         let mut tables = Box::new(Self {
             gaps: [Squeeze::default(); PATTERNS],
             merges: [[Merge::default(); PATTERNS]; 2],
         });
         for pattern in 0..PATTERNS {
-            tables.gaps[key(pattern)] = Squeeze::keeping::<BITS>(pattern);
+            tables.gaps[pattern] = Squeeze::keeping::<BITS>(pattern);
         }
         for first_taken in 0..2 {
             for pattern in 0..PATTERNS {
@@ -95,10 +94,10 @@ impl RowTables {
                     taken |= (pattern & !taken & 1 << lane) << 1;
                 }
                 let kept = !taken % PATTERNS;
-                tables.merges[first_taken][key(pattern)] = Merge {
+                tables.merges[first_taken][pattern] = Merge {
                     increments: ones[taken >> 1],
                     survivors: ones[kept] * Lanes::<BITS>::MAX_CODE,
-                    squeeze: tables.gaps[key(kept)],
+                    squeeze: tables.gaps[kept],
                     takes_next: taken >= PATTERNS,
                 };
             }

@@ -80,13 +80,7 @@ impl Beam {
         expander: &mut Expander,
         mut should_stop: impl FnMut(&mut Expander) -> bool,
     ) -> Option<Answer> {
-        // Promise, and the quotas of later targets, need every merge counted.
-        let goal_of = |target| {
-            let mut goal = question.ladder.goal(target);
-            goal.uncounted = 0;
-            goal
-        };
-        let mut goal = goal_of(question.target);
+        let mut goal = question.ladder.goal(question.target);
         let mut answer = Answer::default();
         let mut dropped_any = false;
 
@@ -96,7 +90,8 @@ impl Beam {
             self.next_level.clear();
             let mut waiting = &self.level.nodes[..];
             while let Some(mut node) = waiting.first().copied() {
-                match expander.slide::<BITS>(&mut node, &self.level.words, &goal) {
+                // Promise, and the quotas of later targets, need every merge counted.
+                match expander.slide::<BITS>(&mut node, &self.level.words, &goal, 0) {
                     Verdict::Won(path) => {
                         answer.made = Some((goal.target, path));
                         if goal.target == question.enough {
@@ -104,7 +99,7 @@ impl Beam {
                         }
                         // What could not reach the old target cannot reach the new one. This
                         // node might, so it gets another turn.
-                        goal = goal_of(goal.target + 1);
+                        goal = question.ladder.goal(goal.target + 1);
                         continue;
                     }
                     Verdict::Lost => {}
@@ -113,6 +108,7 @@ impl Beam {
                         let brood = &mut Brood {
                             goal: &goal,
                             cache: &self.seen,
+                            caches_all: true,
                             frontier: &mut self.next_level,
                         };
                         expander.branch::<BITS>(&node, brood);

@@ -65,8 +65,7 @@ impl Ladder {
             let missing = (1u64 << target).saturating_sub(self.mass_from[code + 1]);
             *quota = u16::try_from(missing >> (code + 1)).unwrap_or(u16::MAX);
         }
-        let lowest_quota = quotas.iter().position(|&quota| quota > 0).unwrap_or(1) as u8;
-        Goal { target, quotas, uncounted: lowest_quota - 1 }
+        Goal { target, quotas }
     }
 }
 
@@ -75,11 +74,20 @@ pub(super) struct Goal {
     pub(super) target: u8,
     /// The merges of each code that must happen, counted from the root.
     quotas: [u16; CODES],
-    /// Merges of this code and below need no counting.
-    pub(super) uncounted: u8,
 }
 
 impl Goal {
+    /// The highest code up to which every quota is met, so that their merges need no counting.
+    #[inline]
+    pub(super) fn paid_up_to(&self, merges: &[u16; CODES], moves_left: u8) -> u8 {
+        // Lower codes fell due on earlier moves.
+        let mut code = usize::from(self.target.saturating_sub(moves_left).max(1));
+        while merges[code % CODES] >= self.quotas[code % CODES] {
+            code += 1;
+        }
+        code as u8 - 1
+    }
+
     /// The code that falls due with `moves_left`, and how many of its merges are still owed.
     #[inline]
     pub(super) fn owed(&self, merges: &[u16; CODES], moves_left: u8) -> (u8, u16) {

@@ -1,17 +1,21 @@
 //! One node's two moves, and its children.
 //!
-//! Both moves merge the same tiles' worth, and leave the same lines unless three equal tiles
+//! Both moves merge the same pairs of values, and leave the same lines unless three equal tiles
 //! stand in a row. A next move on the same axis sees only those lines, while one across it also
-//! sees which wall they rest on. So a node usually has three children, not four:
+//! sees which wall they rest on. So a node often has three children, not four:
 //!
 //! ```text
-//!                 along the same axis     across, after forward    across, after back
-//! 2 2 8           4 8                     4 8  ->  4 2             4 8  ->  4
-//! 2               2                       2 .      8               . 2      8 2
+//!             along the same axis     across, after forward    across, after back
+//! 2 2 8       4 8                     4 8  ->  4 2             4 8  ->  8 2
+//! 2           2                       2 .      8               . 2      4
 //! ```
+//!
+//! The lines across are listed from the wall, so the long ones come first. That puts the tiles of
+//! the next lines across near cell 0, where most fit one word.
 
 use super::bound::{CODES, Goal, Ladder};
 use super::cache::Cache;
+use super::lookahead::{Pairs, count_pairs};
 use super::node::{Frontier, Node, Path};
 use crate::tiles::packed::{
     self, Lanes, MAX_CELLS, MAX_WORDS, Row, RowTables, with_chunks, words_for,
@@ -23,15 +27,13 @@ type Lines = [u64; MAX_CELLS * MAX_WORDS];
 
 /// Scratch space for expanding nodes, and a tally of the work.
 pub(super) struct Expander {
-    /// The lines after the forward move and after the back move, all starting at cell 0.
-    merged: [Lines; 2],
-    /// The lines after the back move, resting on the far wall.
-    far: Lines,
-    child: Lines,
-    /// Whether the two moves leave different lines.
-    moves_differ: bool,
-    /// Cells in the longest merged line.
-    width: usize,
+    /// The lines after the forward move, later changed to those after the back move.
+    merged: Lines,
+    lengths: [u8; MAX_CELLS],
+    /// A bit for each line that had three equal tiles in a row.
+    with_triples: u64,
+    /// The node's own lines, and later the mirrored ones.
+    spare: Lines,
     pub(super) tally: Tally,
 }
 
@@ -50,25 +52,26 @@ pub(super) enum Verdict {
     Open,
 }
 
-impl Default for Expander {
-    fn default() -> Self {
-        const BLANK: Lines = [0; MAX_CELLS * MAX_WORDS];
-        Self {
-            merged: [BLANK; 2],
-            far: BLANK,
-            child: BLANK,
-            moves_differ: false,
-            width: 0,
-            tally: Tally::default(),
-        }
-    }
-}
-
 /// Where children go.
 pub(super) struct Brood<'a> {
     pub(super) goal: &'a Goal,
     pub(super) cache: &'a Cache,
+    /// Whether to look up even the children that have little work under them.
+    pub(super) caches_all: bool,
     pub(super) frontier: &'a mut Frontier,
+}
+
+impl Default for Expander {
+    fn default() -> Self {
+        const BLANK: Lines = [0; MAX_CELLS * MAX_WORDS];
+        Self {
+            merged: BLANK,
+            lengths: [0; MAX_CELLS],
+            with_triples: 0,
+            spare: BLANK,
+            tally: Tally::default(),
+        }
+    }
 }
 
 impl Expander {
@@ -82,51 +85,55 @@ impl Expander {
     ) {
         let (rows, columns) = (board.rows(), board.columns());
         let stride = words_for(BITS, columns);
-        let cells = &mut self.far[..rows * stride];
-        cells.fill(0);
+        let by_rows = &mut self.merged[..rows * stride];
+        by_rows.fill(0);
         for (cell, code) in Cell::all(rows, columns).zip(board.codes()) {
             packed::set_code(
-                &mut cells[cell.row * stride..],
+                &mut by_rows[cell.row * stride..],
                 BITS,
                 cell.column,
                 ladder.renumber(code),
             );
         }
-        packed::transpose::<BITS>(&self.far, stride, (rows, columns), &mut self.child);
+        let by_columns = &mut self.spare[..columns * words_for(BITS, rows)];
+        packed::transpose::<BITS>(by_rows, stride, (rows, columns), by_columns);
 
-        for (forward, cells, count, length) in [
-            (Direction::Up, &mut self.child, columns, rows),
-            (Direction::Left, &mut self.far, rows, columns),
+        for (forward, sideways, lines, length) in [
+            (Direction::Up, Direction::Left, by_columns, rows),
+            (Direction::Left, Direction::Up, by_rows, columns),
         ] {
-            let width = with_chunks!(length, CHUNKS => close_gaps::<BITS, CHUNKS>(cells, count));
-            let start = frontier.words.len();
-            let lines =
-                cells.chunks_exact(words_for(BITS, length)).take(count).filter(|line| line[0] != 0);
-            frontier.words.extend(lines.flat_map(|line| &line[..words_for(BITS, width)]));
+            with_chunks!(length, CHUNKS => close_gaps::<BITS, CHUNKS>(lines));
+            let lines = lines.chunks_exact(words_for(BITS, length)).filter(|line| line[0] != 0);
+            let is_reached =
+                |&cell: &usize| lines.clone().any(|line| packed::code_at(line, BITS, cell) != 0);
+            let width = (0..length).take_while(is_reached).count();
             frontier.nodes.push(Node {
                 merges: [0; CODES],
                 path: Path::EMPTY,
                 moves_left: moves,
                 forward,
-                lines: ((frontier.words.len() - start) / words_for(BITS, width)) as u8,
+                sideways,
+                lines: lines.clone().count() as u8,
                 width: width as u8,
-                start,
+                start: frontier.words.len(),
                 promise: 0.0,
             });
+            frontier.words.extend(lines.flat_map(|line| &line[..words_for(BITS, width)]));
         }
     }
 
-    /// Makes the node's two moves, and adds their merges to its counts.
+    /// Makes the node's forward move, and counts its merges of codes above `uncounted`.
     #[inline]
     pub(super) fn slide<const BITS: usize>(
         &mut self,
         node: &mut Node,
         words: &[u64],
         goal: &Goal,
+        uncounted: u8,
     ) -> Verdict {
         self.tally.nodes += 1;
         let lines = &words[node.span::<BITS>()];
-        with_chunks!(node.width.into(), CHUNKS => self.merge::<BITS, CHUNKS>(node, lines, goal.uncounted));
+        with_chunks!(node.width.into(), CHUNKS => self.merge_lines::<BITS, CHUNKS>(lines, &mut node.merges, uncounted));
         if node.merges[usize::from(goal.target - 1)] > 0 {
             let mut path = node.path;
             path.push(node.forward);
@@ -141,146 +148,226 @@ impl Expander {
     /// Adds the children of the node that `slide` has just found open.
     #[inline]
     pub(super) fn branch<const BITS: usize>(&mut self, node: &Node, brood: &mut Brood<'_>) {
-        with_chunks!(node.width.into(), CHUNKS => self.branch_with::<BITS, CHUNKS>(node, brood));
+        with_chunks!(node.width.into(), CHUNKS => self.add_children::<BITS, CHUNKS>(node, brood));
     }
 
     #[inline(never)]
-    fn merge<const BITS: usize, const CHUNKS: usize>(
+    fn merge_lines<const BITS: usize, const CHUNKS: usize>(
         &mut self,
-        node: &mut Node,
         lines: &[u64],
+        merges: &mut [u16; CODES],
         uncounted: u8,
     ) {
         let (tables, stride) = (RowTables::get::<BITS>(), Row::<BITS, CHUNKS>::WORDS);
-        let [forward, back] = self.merged.each_mut().map(|lines| lines.chunks_exact_mut(stride));
-        let mut outline = Row::<BITS, CHUNKS>::default();
-        self.moves_differ = false;
-        for (line, (forward, back)) in lines.chunks_exact(stride).zip(forward.zip(back)) {
+        let outputs = self
+            .merged
+            .chunks_exact_mut(stride)
+            .zip(self.spare.chunks_exact_mut(stride))
+            .zip(&mut self.lengths);
+        let mut with_triples = 0;
+        for (line, ((merged, spare), length)) in lines.chunks_exact(stride).zip(outputs).rev() {
             let line = Row::<BITS, CHUNKS>::load(line);
-            let (merged, pairs) = line.merge(tables);
-            merged.store(forward);
-            merged.store(back);
-            outline = outline.zip(merged, |outline, word| outline | word);
-
-            let counted =
-                pairs.zip(line, |pairs, word| pairs & Lanes::<BITS>::above(word, uncounted));
-            line.for_each_flagged(counted, |code| node.merges[usize::from(code) % CODES] += 1);
-
-            // The end that pairs form from matters only where three equal tiles stand together.
-            let repeats = line.repeats();
-            if !repeats.zip(repeats.successors(), |this, next| this & next).is_zero() {
-                let cells = CHUNKS * packed::CHUNK;
-                line.mirrored(cells).merge(tables).0.mirrored(cells).close_gaps(tables).store(back);
-                self.moves_differ |= forward != back;
-            }
+            line.store(spare);
+            let (after, cells, has_triple) = match line.shortened() {
+                Some(short) => merge_line(short, tables, merges, uncounted),
+                None => merge_line(line, tables, merges, uncounted),
+            };
+            Row::<BITS, CHUNKS>::store(after, merged);
+            *length = cells;
+            with_triples = with_triples << 1 | u64::from(has_triple);
         }
-        self.width = outline.length();
+        self.with_triples = with_triples;
+    }
+
+    /// The lines with triples, as the node had them.
+    #[inline(always)]
+    fn triple_lines<const BITS: usize, const CHUNKS: usize>(
+        spare: &Lines,
+        mut with_triples: u64,
+    ) -> impl Iterator<Item = (usize, Row<BITS, CHUNKS>)> {
+        std::iter::from_fn(move || {
+            let start = with_triples.trailing_zeros() as usize * Row::<BITS, CHUNKS>::WORDS;
+            with_triples &= with_triples.checked_sub(1)?;
+            Some((start, Row::load(&spare[start..])))
+        })
+    }
+
+    /// Whether the back move may leave tiles of `code` in other cells than the forward move. A run
+    /// shrinks by as much from either end, so only a run of that code or the one below can do it.
+    #[inline(always)]
+    fn back_may_displace<const BITS: usize, const CHUNKS: usize>(&self, code: u8) -> bool {
+        Self::triple_lines::<BITS, CHUNKS>(&self.spare, self.with_triples).any(|(_, line)| {
+            let high = line.map(|word| Lanes::<BITS>::above(word, code.saturating_sub(2)));
+            !triples(line).zip(high, |triples, high| triples & high).is_zero()
+        })
+    }
+
+    /// Changes the merged lines to those of the back move, and says whether they differ.
+    #[inline(always)]
+    fn redo_backward<const BITS: usize, const CHUNKS: usize>(&mut self) -> bool {
+        let mut differ = false;
+        for (start, line) in Self::triple_lines::<BITS, CHUNKS>(&self.spare, self.with_triples) {
+            let merged = line.mirrored(line.length()).merge(RowTables::get::<BITS>()).0;
+            let back = merged.mirrored(merged.length());
+            differ |= back.words() != Row::<BITS, CHUNKS>::load(&self.merged[start..]).words();
+            back.store(&mut self.merged[start..]);
+        }
+        differ
     }
 
     #[inline(never)]
-    fn branch_with<const BITS: usize, const CHUNKS: usize>(
+    fn add_children<const BITS: usize, const CHUNKS: usize>(
         &mut self,
         node: &Node,
         brood: &mut Brood<'_>,
     ) {
-        let (stride, count, width) =
-            (Row::<BITS, CHUNKS>::WORDS, usize::from(node.lines), self.width);
+        let (stride, count) = (Row::<BITS, CHUNKS>::WORDS, usize::from(node.lines));
         let (due, owed) = brood.goal.owed(&node.merges, node.moves_left - 1);
-        let moves = [node.forward, node.forward.opposite()];
-        let child = |direction: Direction| {
-            let mut child = Node { moves_left: node.moves_left - 1, ..*node };
-            child.path.push(direction);
-            child
-        };
+        let look_ahead =
+            |this: &Self| count_pairs::<BITS, CHUNKS>(&this.merged, &this.lengths[..count], due);
+        let mut pairs = if owed > 0 { look_ahead(self) } else { Pairs::default() };
+        let must_look_again = owed > 0 && self.back_may_displace::<BITS, CHUNKS>(due);
+        if !must_look_again && pairs.along.max(pairs.across[0]).max(pairs.across[1]) < owed {
+            return;
+        }
 
-        for (lines, direction) in
-            self.merged.iter().zip(moves).take(1 + usize::from(self.moves_differ))
-        {
-            let lines = &lines[..count * stride];
-            if owed == 0 || repeats_along::<BITS, CHUNKS>(lines, due) >= owed {
-                let kept = words_for(BITS, width);
-                for (index, line) in lines.chunks_exact(stride).enumerate() {
-                    Row::<BITS, CHUNKS>::load(line).store(&mut self.child[index * kept..]);
+        let width = self.lengths[..count].iter().copied().max().unwrap_or(0);
+        let family = Family { parent: node, width, stride };
+        if pairs.along >= owed {
+            family.add_along::<BITS, CHUNKS>(node.forward, &self.merged, brood, &mut self.tally);
+        }
+        if pairs.across[0] >= owed {
+            family.add_across::<BITS>(node.forward, &self.merged, brood, &mut self.tally);
+        }
+
+        let (back, differs) = (node.forward.opposite(), self.redo_backward::<BITS, CHUNKS>());
+        if must_look_again {
+            pairs = look_ahead(self);
+        }
+        if differs && pairs.along >= owed {
+            family.add_along::<BITS, CHUNKS>(back, &self.merged, brood, &mut self.tally);
+        }
+        if pairs.across[1] >= owed {
+            for (words, &length) in self.merged.chunks_exact_mut(stride).zip(&self.lengths[..count])
+            {
+                let line = Row::<BITS, CHUNKS>::load(words);
+                match line.shortened() {
+                    Some(short) => short.mirrored(length.into()).store(words),
+                    None => line.mirrored(length.into()).store(words),
                 }
-                let child = Node { width: width as u8, ..child(direction) };
-                brood.adopt(&child, &self.child[..count * kept], &mut self.tally);
             }
-        }
-
-        let back = self.merged[1].chunks_exact(stride).take(count);
-        for (line, far) in back.zip(self.far.chunks_exact_mut(stride)) {
-            Row::<BITS, CHUNKS>::load(line).ending_at(width).store(far);
-        }
-        for (lines, direction) in [&self.merged[0], &self.far].into_iter().zip(moves) {
-            let lines = &lines[..count * stride];
-            if owed == 0 || pairs_across::<BITS, CHUNKS>(lines, due) >= owed {
-                packed::transpose::<BITS>(lines, stride, (count, width), &mut self.child);
-                with_chunks!(count, ACROSS => close_gaps::<BITS, ACROSS>(&mut self.child, width));
-                // Every line has a tile on the wall, so the longest line across is `count` long.
-                let child = Node {
-                    forward: Direction::from_low_bits(node.forward.index() ^ 1),
-                    lines: width as u8,
-                    width: count as u8,
-                    ..child(direction)
-                };
-                brood.adopt(&child, &self.child[..width * words_for(BITS, count)], &mut self.tally);
-            }
+            family.add_across::<BITS>(back, &self.merged, brood, &mut self.tally);
         }
     }
 }
 
+/// A node, and the shape of its merged lines.
+struct Family<'a> {
+    parent: &'a Node,
+    width: u8,
+    stride: usize,
+}
+
+impl Family<'_> {
+    /// Adds the child that follows `direction` with a move on the same axis.
+    #[inline(always)]
+    fn add_along<const BITS: usize, const CHUNKS: usize>(
+        &self,
+        direction: Direction,
+        lines: &Lines,
+        brood: &mut Brood<'_>,
+        tally: &mut Tally,
+    ) {
+        let start = brood.frontier.words.len();
+        let lines = &lines[..usize::from(self.parent.lines) * self.stride];
+        match words_for(BITS, self.width.into()) {
+            kept if kept == self.stride => brood.frontier.words.extend_from_slice(lines),
+            1 => brood.frontier.words.extend(lines.chunks_exact(self.stride).map(|line| line[0])),
+            kept => brood
+                .frontier
+                .words
+                .extend(lines.chunks_exact(self.stride).flat_map(|line| &line[..kept])),
+        }
+        brood.adopt(Node { width: self.width, start, ..*self.parent }, direction, tally);
+    }
+
+    /// Adds the child that follows `direction` with a move on the other axis. The lines start at
+    /// the wall that `direction` leads to.
+    #[inline(always)]
+    fn add_across<const BITS: usize>(
+        &self,
+        direction: Direction,
+        lines: &Lines,
+        brood: &mut Brood<'_>,
+        tally: &mut Tally,
+    ) {
+        let (count, width) = (usize::from(self.parent.lines), usize::from(self.width));
+        let start = brood.frontier.words.len();
+        brood.frontier.words.resize(start + width * words_for(BITS, count), 0);
+        let across = &mut brood.frontier.words[start..];
+        packed::transpose::<BITS>(lines, self.stride, (count, width), across);
+        with_chunks!(count, CHUNKS => close_gaps::<BITS, CHUNKS>(across));
+        // Every line has a tile on the wall, so the longest line across has one from each.
+        let child = Node {
+            forward: self.parent.sideways,
+            sideways: direction,
+            lines: self.width,
+            width: self.parent.lines,
+            start,
+            ..*self.parent
+        };
+        brood.adopt(child, direction, tally);
+    }
+}
+
 impl Brood<'_> {
-    #[inline]
-    fn adopt(&mut self, child: &Node, lines: &[u64], tally: &mut Tally) {
-        if self.cache.claim(child, lines) {
-            self.frontier.push(child, lines);
+    /// Keeps a child whose lines are the last of the frontier's words, unless it is taken.
+    #[inline(always)]
+    fn adopt(&mut self, mut child: Node, direction: Direction, tally: &mut Tally) {
+        child.moves_left -= 1;
+        // A child whose own children face a quota is most likely a leaf, and quicker to search
+        // again than to store.
+        let is_cheap =
+            !self.caches_all && self.goal.owed(&child.merges, child.moves_left - 1).1 > 0;
+        if is_cheap || self.cache.claim(&child, &self.frontier.words[child.start..]) {
+            child.path.push(direction);
+            self.frontier.nodes.push(child);
         } else {
+            self.frontier.words.truncate(child.start);
             tally.cache_hits += 1;
         }
     }
 }
 
-/// Closes the gaps in the first `count` lines, and returns the longest's length.
+/// Returns the merged line, its length, and whether three equal tiles stood in a row.
+#[inline(always)]
+fn merge_line<const BITS: usize, const CHUNKS: usize, const FULL: usize>(
+    line: Row<BITS, CHUNKS>,
+    tables: &RowTables,
+    merges: &mut [u16; CODES],
+    uncounted: u8,
+) -> (Row<BITS, FULL>, u8, bool) {
+    let (merged, pairs) = line.merge(tables);
+    let counted = pairs.zip(line, |pairs, word| pairs & Lanes::<BITS>::above(word, uncounted));
+    line.for_each_flagged(counted, |code| merges[usize::from(code) % CODES] += 1);
+    (merged.resized(), merged.length() as u8, !triples(line).is_zero())
+}
+
+/// Flags the tiles that equal the next two.
+#[inline(always)]
+fn triples<const BITS: usize, const CHUNKS: usize>(line: Row<BITS, CHUNKS>) -> Row<BITS, CHUNKS> {
+    let repeats = line.repeats();
+    repeats.zip(repeats.successors(), |this, next| this & next)
+}
+
 #[inline(never)]
-fn close_gaps<const BITS: usize, const CHUNKS: usize>(lines: &mut Lines, count: usize) -> usize {
+fn close_gaps<const BITS: usize, const CHUNKS: usize>(lines: &mut [u64]) {
     let tables = RowTables::get::<BITS>();
-    let mut outline = Row::<BITS, CHUNKS>::default();
-    for words in lines.chunks_exact_mut(Row::<BITS, CHUNKS>::WORDS).take(count) {
-        let line = Row::<BITS, CHUNKS>::load(words).close_gaps(tables);
-        line.store(words);
-        outline = outline.zip(line, |outline, word| outline | word);
+    for words in lines.chunks_exact_mut(Row::<BITS, CHUNKS>::WORDS) {
+        let line = Row::<BITS, CHUNKS>::load(words);
+        match line.shortened() {
+            Some(short) => short.close_gaps(tables).store(words),
+            None => line.close_gaps(tables).store(words),
+        }
     }
-    outline.length()
-}
-
-/// At least the merges of `code` that a move along these gapless lines makes: each needs two
-/// neighbours, and three in a row count twice here.
-#[inline(always)]
-fn repeats_along<const BITS: usize, const CHUNKS: usize>(lines: &[u64], code: u8) -> u16 {
-    let mut repeats = 0;
-    for line in lines.chunks_exact(Row::<BITS, CHUNKS>::WORDS) {
-        let holding =
-            Row::<BITS, CHUNKS>::load(line).map(|word| Lanes::<BITS>::holding(word, code));
-        repeats += holding.zip(holding.successors(), |this, next| this & next).count_rare_flags();
-    }
-    repeats
-}
-
-/// Exactly the merges of `code` that a move across these lines makes, without transposing them.
-/// It walks down all columns at once, flagging those whose last tile is an unpaired `code`.
-#[inline(always)]
-fn pairs_across<const BITS: usize, const CHUNKS: usize>(lines: &[u64], code: u8) -> u16 {
-    let mut waiting = Row::<BITS, CHUNKS>::default();
-    let mut pairs = 0;
-    for line in lines.chunks_exact(Row::<BITS, CHUNKS>::WORDS) {
-        let line = Row::<BITS, CHUNKS>::load(line);
-        let holding = line.map(|word| Lanes::<BITS>::holding(word, code));
-        let paired = waiting.zip(holding, |waiting, holding| waiting & holding);
-        pairs += paired.count_rare_flags();
-        let unblocked = waiting.zip(line, |waiting, word| waiting & Lanes::<BITS>::empty(word));
-        waiting = holding
-            .zip(paired, |holding, paired| holding ^ paired)
-            .zip(unblocked, |new, old| new | old);
-    }
-    pairs
 }

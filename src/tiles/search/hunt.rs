@@ -186,7 +186,8 @@ impl<const BITS: usize> Hunt<'_, BITS> {
     fn expand_some(&self, Worker { expander, stack }: &mut Worker) {
         for _ in 0..NODES_PER_LOOK {
             let Some(mut node) = stack.nodes.pop() else { return };
-            let verdict = expander.slide::<BITS>(&mut node, &stack.words, &self.goal);
+            let uncounted = self.goal.paid_up_to(&node.merges, node.moves_left);
+            let verdict = expander.slide::<BITS>(&mut node, &stack.words, &self.goal, uncounted);
             stack.words.truncate(node.start);
             match verdict {
                 Verdict::Won(path) => {
@@ -200,6 +201,7 @@ impl<const BITS: usize> Hunt<'_, BITS> {
                     let brood = &mut Brood {
                         goal: &self.goal,
                         cache: &self.workspace.cache,
+                        caches_all: false,
                         frontier: stack,
                     };
                     expander.branch::<BITS>(&node, brood);

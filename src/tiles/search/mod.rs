@@ -15,6 +15,7 @@ mod bound;
 mod cache;
 mod expand;
 mod hunt;
+mod lookahead;
 mod node;
 mod outcome;
 mod shortest;

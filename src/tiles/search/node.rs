@@ -44,8 +44,10 @@ pub(super) struct Node {
     pub(super) path: Path,
     /// Moves still allowed, this node's own included.
     pub(super) moves_left: u8,
-    /// The move toward the first cell of the lines: `Left` or `Up`.
+    /// The move toward the first cell of the lines.
     pub(super) forward: Direction,
+    /// The move toward the first line.
+    pub(super) sideways: Direction,
     /// The number of lines.
     pub(super) lines: u8,
     /// Cells in the longest line.
