@@ -21,6 +21,7 @@
 //!
 //! The default feature `cli` builds the `slideroll` command. A library user can turn it off.
 
+mod bits;
 mod cell;
 pub mod dice;
 mod direction;

@@ -142,6 +142,13 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         bits
     }
 
+    /// Whether a tile comes after an empty cell.
+    #[inline(always)]
+    pub(crate) fn has_gap(self) -> bool {
+        let occupied = self.map(Lanes::<BITS>::occupied);
+        !occupied.zip(occupied.successors(), |this, next| next & !this).is_zero()
+    }
+
     /// Flags the tiles that equal the next cell.
     #[inline(always)]
     pub(crate) fn repeats(self) -> Self {

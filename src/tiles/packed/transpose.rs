@@ -7,11 +7,27 @@ use super::{Lanes, NARROW, words_for};
 pub(crate) fn transpose<const BITS: usize>(
     source: &[u64],
     stride: usize,
+    shape: (usize, usize),
+    target: &mut [u64],
+) {
+    // Constant strides turn the blocks' index arithmetic and bounds checks into plain offsets.
+    match (stride, words_for(BITS, shape.0)) {
+        (1, 1) => transpose_blocks::<BITS>(source, (1, 1), shape, target),
+        (1, 2) => transpose_blocks::<BITS>(source, (1, 2), shape, target),
+        (2, 1) => transpose_blocks::<BITS>(source, (2, 1), shape, target),
+        (2, 2) => transpose_blocks::<BITS>(source, (2, 2), shape, target),
+        strides => transpose_blocks::<BITS>(source, strides, shape, target),
+    }
+}
+
+#[inline(always)]
+fn transpose_blocks<const BITS: usize>(
+    source: &[u64],
+    (stride, target_stride): (usize, usize),
     (rows, columns): (usize, usize),
     target: &mut [u64],
 ) {
     let side = Lanes::<BITS>::PER_WORD;
-    let target_stride = words_for(BITS, rows);
     for down in 0..target_stride {
         for across in 0..words_for(BITS, columns) {
             let block = Block::<BITS> {

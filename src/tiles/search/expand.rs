@@ -17,6 +17,7 @@ use super::bound::{CODES, Goal, Ladder};
 use super::cache::Cache;
 use super::lookahead::{Pairs, count_pairs};
 use super::node::{Frontier, Node, Path};
+use crate::bits::ones;
 use crate::tiles::packed::{
     self, Lanes, MAX_CELLS, MAX_WORDS, Row, RowTables, with_chunks, words_for,
 };
@@ -159,22 +160,26 @@ impl Expander {
         uncounted: u8,
     ) {
         let (tables, stride) = (RowTables::get::<BITS>(), Row::<BITS, CHUNKS>::WORDS);
-        let outputs = self
-            .merged
-            .chunks_exact_mut(stride)
-            .zip(self.spare.chunks_exact_mut(stride))
-            .zip(&mut self.lengths);
-        let mut with_triples = 0;
-        for (line, ((merged, spare), length)) in lines.chunks_exact(stride).zip(outputs).rev() {
+        // Half the lines have no pair. Listing the others first spares an unpredictable branch.
+        let mut with_pairs = 0;
+        let outputs = self.merged.chunks_exact_mut(stride).zip(&mut self.lengths);
+        for (line, (merged, length)) in lines.chunks_exact(stride).zip(outputs).rev() {
             let line = Row::<BITS, CHUNKS>::load(line);
-            line.store(spare);
+            line.store(merged);
+            *length = line.length() as u8;
+            with_pairs = with_pairs << 1 | u64::from(!line.repeats().is_zero());
+        }
+        let mut with_triples = 0;
+        for index in ones(with_pairs) {
+            let line = Row::<BITS, CHUNKS>::load(&self.merged[index * stride..]);
+            line.store(&mut self.spare[index * stride..]);
             let (after, cells, has_triple) = match line.shortened() {
                 Some(short) => merge_line(short, tables, merges, uncounted),
                 None => merge_line(line, tables, merges, uncounted),
             };
-            Row::<BITS, CHUNKS>::store(after, merged);
-            *length = cells;
-            with_triples = with_triples << 1 | u64::from(has_triple);
+            Row::<BITS, CHUNKS>::store(after, &mut self.merged[index * stride..]);
+            self.lengths[index] = cells;
+            with_triples |= u64::from(has_triple) << index;
         }
         self.with_triples = with_triples;
     }
@@ -183,13 +188,10 @@ impl Expander {
     #[inline(always)]
     fn triple_lines<const BITS: usize, const CHUNKS: usize>(
         spare: &Lines,
-        mut with_triples: u64,
+        with_triples: u64,
     ) -> impl Iterator<Item = (usize, Row<BITS, CHUNKS>)> {
-        std::iter::from_fn(move || {
-            let start = with_triples.trailing_zeros() as usize * Row::<BITS, CHUNKS>::WORDS;
-            with_triples &= with_triples.checked_sub(1)?;
-            Some((start, Row::load(&spare[start..])))
-        })
+        let starts = ones(with_triples).map(|index| index * Row::<BITS, CHUNKS>::WORDS);
+        starts.map(|start| (start, Row::load(&spare[start..])))
     }
 
     /// Whether the back move may leave tiles of `code` in other cells than the forward move. A run
@@ -362,8 +364,12 @@ fn triples<const BITS: usize, const CHUNKS: usize>(line: Row<BITS, CHUNKS>) -> R
 
 #[inline(never)]
 fn close_gaps<const BITS: usize, const CHUNKS: usize>(lines: &mut [u64]) {
-    let tables = RowTables::get::<BITS>();
-    for words in lines.chunks_exact_mut(Row::<BITS, CHUNKS>::WORDS) {
+    let (tables, stride) = (RowTables::get::<BITS>(), Row::<BITS, CHUNKS>::WORDS);
+    let with_gaps = lines.chunks_exact(stride).rfold(0, |with_gaps, line| {
+        with_gaps << 1 | u64::from(Row::<BITS, CHUNKS>::load(line).has_gap())
+    });
+    for index in ones(with_gaps) {
+        let words = &mut lines[index * stride..];
         let line = Row::<BITS, CHUNKS>::load(words);
         match line.shortened() {
             Some(short) => short.close_gaps(tables).store(words),
