@@ -37,6 +37,12 @@ impl<const BITS: usize> Lanes<BITS> {
         ((word & addend) | ((word | addend) & partial)) & Self::FLAGS
     }
 
+    /// Every bit of the flagged lanes.
+    #[inline(always)]
+    pub(crate) fn filled(flags: u64) -> u64 {
+        flags | (flags - (flags >> (BITS - 1)))
+    }
+
     /// The codes in the flagged lanes.
     #[inline(always)]
     pub(crate) fn flagged(word: u64, mut flags: u64) -> impl Iterator<Item = u8> {

@@ -8,11 +8,13 @@
 //! 20 wide cells     word 0: cells 7..0    word 1: cells 15..8    word 2: cells 19..16
 //! ```
 
+mod gaps;
 mod lanes;
 mod row;
 mod tables;
 mod transpose;
 
+pub(crate) use gaps::close_gaps;
 pub(crate) use lanes::Lanes;
 pub(crate) use row::{Row, with_chunks};
 pub(crate) use tables::RowTables;

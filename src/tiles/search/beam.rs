@@ -7,7 +7,8 @@
 
 use super::bound::Goal;
 use super::cache::Cache;
-use super::expand::{Brood, Expander, Verdict};
+use super::children::Brood;
+use super::expand::{Expander, Verdict};
 use super::hunt::{Answer, Question};
 use super::node::{Frontier, Node};
 use super::watch::{NODES_PER_LOOK, Watch};
@@ -108,7 +109,7 @@ impl Beam {
                         let brood = &mut Brood {
                             goal: &goal,
                             cache: &self.seen,
-                            caches_all: true,
+
                             frontier: &mut self.next_level,
                         };
                         expander.branch::<BITS>(&node, brood);

@@ -9,39 +9,36 @@
 //! 2 2 8       4 8                     4 8  ->  4 2             4 8  ->  8 2
 //! 2           2                       2 .      8               . 2      4
 //! ```
-//!
-//! The lines across are listed from the wall, so the long ones come first. That puts the tiles of
-//! the next lines across near cell 0, where most fit one word.
 
 use super::bound::{CODES, Goal, Ladder};
-use super::cache::Cache;
-use super::lookahead::{Pairs, count_pairs};
+use super::children::{Brood, Nursery, Sides};
+use super::lookahead::Pairs;
 use super::node::{Frontier, Node, Path};
+use super::watch::Tally;
 use crate::bits::ones;
 use crate::tiles::packed::{
-    self, Lanes, MAX_CELLS, MAX_WORDS, Row, RowTables, with_chunks, words_for,
+    self, Lanes, MAX_CELLS, MAX_WORDS, Row, RowTables, close_gaps, with_chunks, words_for,
 };
 use crate::tiles::{Board, TileBoard};
 use crate::{Cell, Direction};
 
-type Lines = [u64; MAX_CELLS * MAX_WORDS];
+pub(super) type Lines = [u64; MAX_CELLS * MAX_WORDS];
+pub(super) const NO_LINES: Lines = [0; MAX_CELLS * MAX_WORDS];
 
 /// Scratch space for expanding nodes, and a tally of the work.
 pub(super) struct Expander {
-    /// The lines after the forward move, later changed to those after the back move.
-    merged: Lines,
+    /// The lines after the forward move.
+    forward: Lines,
+    /// The lines after the back move, starting at cell 0 too.
+    back: Lines,
+    /// Of each line after either move.
     lengths: [u8; MAX_CELLS],
     /// A bit for each line that had three equal tiles in a row.
     with_triples: u64,
-    /// The node's own lines, and later the mirrored ones.
-    spare: Lines,
+    /// Those lines as the node had them.
+    unmerged: Lines,
+    nursery: Nursery,
     pub(super) tally: Tally,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    pub(super) nodes: u64,
-    pub(super) cache_hits: u64,
 }
 
 pub(super) enum Verdict {
@@ -53,23 +50,15 @@ pub(super) enum Verdict {
     Open,
 }
 
-/// Where children go.
-pub(super) struct Brood<'a> {
-    pub(super) goal: &'a Goal,
-    pub(super) cache: &'a Cache,
-    /// Whether to look up even the children that have little work under them.
-    pub(super) caches_all: bool,
-    pub(super) frontier: &'a mut Frontier,
-}
-
 impl Default for Expander {
     fn default() -> Self {
-        const BLANK: Lines = [0; MAX_CELLS * MAX_WORDS];
         Self {
-            merged: BLANK,
+            forward: NO_LINES,
+            back: NO_LINES,
             lengths: [0; MAX_CELLS],
             with_triples: 0,
-            spare: BLANK,
+            unmerged: NO_LINES,
+            nursery: Nursery::default(),
             tally: Tally::default(),
         }
     }
@@ -86,7 +75,7 @@ impl Expander {
     ) {
         let (rows, columns) = (board.rows(), board.columns());
         let stride = words_for(BITS, columns);
-        let by_rows = &mut self.merged[..rows * stride];
+        let by_rows = &mut self.forward[..rows * stride];
         by_rows.fill(0);
         for (cell, code) in Cell::all(rows, columns).zip(board.codes()) {
             packed::set_code(
@@ -96,14 +85,14 @@ impl Expander {
                 ladder.renumber(code),
             );
         }
-        let by_columns = &mut self.spare[..columns * words_for(BITS, rows)];
+        let by_columns = &mut self.back[..columns * words_for(BITS, rows)];
         packed::transpose::<BITS>(by_rows, stride, (rows, columns), by_columns);
 
         for (forward, sideways, lines, length) in [
             (Direction::Up, Direction::Left, by_columns, rows),
             (Direction::Left, Direction::Up, by_rows, columns),
         ] {
-            with_chunks!(length, CHUNKS => close_gaps::<BITS, CHUNKS>(lines));
+            close_gaps::<BITS>(lines, length);
             let lines = lines.chunks_exact(words_for(BITS, length)).filter(|line| line[0] != 0);
             let is_reached =
                 |&cell: &usize| lines.clone().any(|line| packed::code_at(line, BITS, cell) != 0);
@@ -162,7 +151,7 @@ impl Expander {
         let (tables, stride) = (RowTables::get::<BITS>(), Row::<BITS, CHUNKS>::WORDS);
         // Half the lines have no pair. Listing the others first spares an unpredictable branch.
         let mut with_pairs = 0;
-        let outputs = self.merged.chunks_exact_mut(stride).zip(&mut self.lengths);
+        let outputs = self.forward.chunks_exact_mut(stride).zip(&mut self.lengths);
         for (line, (merged, length)) in lines.chunks_exact(stride).zip(outputs).rev() {
             let line = Row::<BITS, CHUNKS>::load(line);
             line.store(merged);
@@ -171,50 +160,51 @@ impl Expander {
         }
         let mut with_triples = 0;
         for index in ones(with_pairs) {
-            let line = Row::<BITS, CHUNKS>::load(&self.merged[index * stride..]);
-            line.store(&mut self.spare[index * stride..]);
+            let line = Row::<BITS, CHUNKS>::load(&self.forward[index * stride..]);
+            line.store(&mut self.unmerged[index * stride..]);
             let (after, cells, has_triple) = match line.shortened() {
                 Some(short) => merge_line(short, tables, merges, uncounted),
                 None => merge_line(line, tables, merges, uncounted),
             };
-            Row::<BITS, CHUNKS>::store(after, &mut self.merged[index * stride..]);
+            Row::<BITS, CHUNKS>::store(after, &mut self.forward[index * stride..]);
             self.lengths[index] = cells;
             with_triples |= u64::from(has_triple) << index;
         }
         self.with_triples = with_triples;
     }
 
-    /// The lines with triples, as the node had them.
-    #[inline(always)]
-    fn triple_lines<const BITS: usize, const CHUNKS: usize>(
-        spare: &Lines,
-        with_triples: u64,
-    ) -> impl Iterator<Item = (usize, Row<BITS, CHUNKS>)> {
-        let starts = ones(with_triples).map(|index| index * Row::<BITS, CHUNKS>::WORDS);
-        starts.map(|start| (start, Row::load(&spare[start..])))
-    }
-
     /// Whether the back move may leave tiles of `code` in other cells than the forward move. A run
     /// shrinks by as much from either end, so only a run of that code or the one below can do it.
     #[inline(always)]
     fn back_may_displace<const BITS: usize, const CHUNKS: usize>(&self, code: u8) -> bool {
-        Self::triple_lines::<BITS, CHUNKS>(&self.spare, self.with_triples).any(|(_, line)| {
+        ones(self.with_triples).any(|index| {
+            let line =
+                Row::<BITS, CHUNKS>::load(&self.unmerged[index * Row::<BITS, CHUNKS>::WORDS..]);
             let high = line.map(|word| Lanes::<BITS>::above(word, code.saturating_sub(2)));
             !triples(line).zip(high, |triples, high| triples & high).is_zero()
         })
     }
 
-    /// Changes the merged lines to those of the back move, and says whether they differ.
+    /// Makes the back move, and says whether its lines differ from the forward move's.
     #[inline(always)]
-    fn redo_backward<const BITS: usize, const CHUNKS: usize>(&mut self) -> bool {
-        let mut differ = false;
-        for (start, line) in Self::triple_lines::<BITS, CHUNKS>(&self.spare, self.with_triples) {
-            let merged = line.mirrored(line.length()).merge(RowTables::get::<BITS>()).0;
-            let back = merged.mirrored(merged.length());
-            differ |= back.words() != Row::<BITS, CHUNKS>::load(&self.merged[start..]).words();
-            back.store(&mut self.merged[start..]);
+    fn merge_backward<const BITS: usize, const CHUNKS: usize>(&mut self, count: usize) -> bool {
+        let stride = Row::<BITS, CHUNKS>::WORDS;
+        self.back[..count * stride].copy_from_slice(&self.forward[..count * stride]);
+        let mut differs = false;
+        for index in ones(self.with_triples) {
+            let (line, length) = (
+                Row::<BITS, CHUNKS>::load(&self.unmerged[index * stride..]),
+                self.lengths[index].into(),
+            );
+            let back: Row<BITS, CHUNKS> = match line.shortened() {
+                Some(short) => merged_backward(short, length).resized(),
+                None => merged_backward(line, length),
+            };
+            let words = &mut self.back[index * stride..];
+            differs |= back.words() != Row::<BITS, CHUNKS>::load(words).words();
+            back.store(words);
         }
-        differ
+        differs
     }
 
     #[inline(never)]
@@ -223,121 +213,31 @@ impl Expander {
         node: &Node,
         brood: &mut Brood<'_>,
     ) {
-        let (stride, count) = (Row::<BITS, CHUNKS>::WORDS, usize::from(node.lines));
+        let count = usize::from(node.lines);
         let (due, owed) = brood.goal.owed(&node.merges, node.moves_left - 1);
-        let look_ahead =
-            |this: &Self| count_pairs::<BITS, CHUNKS>(&this.merged, &this.lengths[..count], due);
-        let mut pairs = if owed > 0 { look_ahead(self) } else { Pairs::default() };
-        let must_look_again = owed > 0 && self.back_may_displace::<BITS, CHUNKS>(due);
-        if !must_look_again && pairs.along.max(pairs.across[0]).max(pairs.across[1]) < owed {
+        let pairs_in = |lines: &Lines, lengths: &[u8]| match owed {
+            0 => Pairs::default(),
+            _ => Pairs::in_lines::<BITS, CHUNKS>(lines, &lengths[..count], due),
+        };
+        let forward = pairs_in(&self.forward, &self.lengths);
+        let back_is_alike = owed == 0 || !self.back_may_displace::<BITS, CHUNKS>(due);
+        if back_is_alike && forward.most() < owed {
             return;
         }
+        let differs = self.merge_backward::<BITS, CHUNKS>(count);
+        let back = if back_is_alike { forward } else { pairs_in(&self.back, &self.lengths) };
 
-        let width = self.lengths[..count].iter().copied().max().unwrap_or(0);
-        let family = Family { parent: node, width, stride };
-        if pairs.along >= owed {
-            family.add_along::<BITS, CHUNKS>(node.forward, &self.merged, brood, &mut self.tally);
-        }
-        if pairs.across[0] >= owed {
-            family.add_across::<BITS>(node.forward, &self.merged, brood, &mut self.tally);
-        }
-
-        let (back, differs) = (node.forward.opposite(), self.redo_backward::<BITS, CHUNKS>());
-        if must_look_again {
-            pairs = look_ahead(self);
-        }
-        if differs && pairs.along >= owed {
-            family.add_along::<BITS, CHUNKS>(back, &self.merged, brood, &mut self.tally);
-        }
-        if pairs.across[1] >= owed {
-            for (words, &length) in self.merged.chunks_exact_mut(stride).zip(&self.lengths[..count])
-            {
-                let line = Row::<BITS, CHUNKS>::load(words);
-                match line.shortened() {
-                    Some(short) => short.mirrored(length.into()).store(words),
-                    None => line.mirrored(length.into()).store(words),
-                }
-            }
-            family.add_across::<BITS>(back, &self.merged, brood, &mut self.tally);
-        }
-    }
-}
-
-/// A node, and the shape of its merged lines.
-struct Family<'a> {
-    parent: &'a Node,
-    width: u8,
-    stride: usize,
-}
-
-impl Family<'_> {
-    /// Adds the child that follows `direction` with a move on the same axis.
-    #[inline(always)]
-    fn add_along<const BITS: usize, const CHUNKS: usize>(
-        &self,
-        direction: Direction,
-        lines: &Lines,
-        brood: &mut Brood<'_>,
-        tally: &mut Tally,
-    ) {
-        let start = brood.frontier.words.len();
-        let lines = &lines[..usize::from(self.parent.lines) * self.stride];
-        match words_for(BITS, self.width.into()) {
-            kept if kept == self.stride => brood.frontier.words.extend_from_slice(lines),
-            1 => brood.frontier.words.extend(lines.chunks_exact(self.stride).map(|line| line[0])),
-            kept => brood
-                .frontier
-                .words
-                .extend(lines.chunks_exact(self.stride).flat_map(|line| &line[..kept])),
-        }
-        brood.adopt(Node { width: self.width, start, ..*self.parent }, direction, tally);
-    }
-
-    /// Adds the child that follows `direction` with a move on the other axis. The lines start at
-    /// the wall that `direction` leads to.
-    #[inline(always)]
-    fn add_across<const BITS: usize>(
-        &self,
-        direction: Direction,
-        lines: &Lines,
-        brood: &mut Brood<'_>,
-        tally: &mut Tally,
-    ) {
-        let (count, width) = (usize::from(self.parent.lines), usize::from(self.width));
-        let start = brood.frontier.words.len();
-        brood.frontier.words.resize(start + width * words_for(BITS, count), 0);
-        let across = &mut brood.frontier.words[start..];
-        packed::transpose::<BITS>(lines, self.stride, (count, width), across);
-        with_chunks!(count, CHUNKS => close_gaps::<BITS, CHUNKS>(across));
-        // Every line has a tile on the wall, so the longest line across has one from each.
-        let child = Node {
-            forward: self.parent.sideways,
-            sideways: direction,
-            lines: self.width,
-            width: self.parent.lines,
-            start,
-            ..*self.parent
+        let words = count * Row::<BITS, CHUNKS>::WORDS;
+        let sides = Sides {
+            lines: [&self.forward[..words], &self.back[..words]],
+            lengths: &self.lengths[..count],
+            along: [forward.along >= owed, differs && back.along >= owed],
+            across: [forward.across[0] >= owed, back.across[1] >= owed],
         };
-        brood.adopt(child, direction, tally);
-    }
-}
-
-impl Brood<'_> {
-    /// Keeps a child whose lines are the last of the frontier's words, unless it is taken.
-    #[inline(always)]
-    fn adopt(&mut self, mut child: Node, direction: Direction, tally: &mut Tally) {
-        child.moves_left -= 1;
-        // A child whose own children face a quota is most likely a leaf, and quicker to search
-        // again than to store.
-        let is_cheap =
-            !self.caches_all && self.goal.owed(&child.merges, child.moves_left - 1).1 > 0;
-        if is_cheap || self.cache.claim(&child, &self.frontier.words[child.start..]) {
-            child.path.push(direction);
-            self.frontier.nodes.push(child);
-        } else {
-            self.frontier.words.truncate(child.start);
-            tally.cache_hits += 1;
+        if sides.along == [false; 2] && sides.across == [false; 2] {
+            return;
         }
+        self.tally.cache_hits += self.nursery.raise::<BITS, CHUNKS>(node, sides, brood);
     }
 }
 
@@ -355,25 +255,18 @@ fn merge_line<const BITS: usize, const CHUNKS: usize, const FULL: usize>(
     (merged.resized(), merged.length() as u8, !triples(line).is_zero())
 }
 
+/// The line after the back move, where it is `length` long.
+#[inline(always)]
+fn merged_backward<const BITS: usize, const CHUNKS: usize>(
+    line: Row<BITS, CHUNKS>,
+    length: usize,
+) -> Row<BITS, CHUNKS> {
+    line.mirrored(line.length()).merge(RowTables::get::<BITS>()).0.mirrored(length)
+}
+
 /// Flags the tiles that equal the next two.
 #[inline(always)]
 fn triples<const BITS: usize, const CHUNKS: usize>(line: Row<BITS, CHUNKS>) -> Row<BITS, CHUNKS> {
     let repeats = line.repeats();
     repeats.zip(repeats.successors(), |this, next| this & next)
-}
-
-#[inline(never)]
-fn close_gaps<const BITS: usize, const CHUNKS: usize>(lines: &mut [u64]) {
-    let (tables, stride) = (RowTables::get::<BITS>(), Row::<BITS, CHUNKS>::WORDS);
-    let with_gaps = lines.chunks_exact(stride).rfold(0, |with_gaps, line| {
-        with_gaps << 1 | u64::from(Row::<BITS, CHUNKS>::load(line).has_gap())
-    });
-    for index in ones(with_gaps) {
-        let words = &mut lines[index * stride..];
-        let line = Row::<BITS, CHUNKS>::load(words);
-        match line.shortened() {
-            Some(short) => short.close_gaps(tables).store(words),
-            None => line.close_gaps(tables).store(words),
-        }
-    }
 }

@@ -6,7 +6,8 @@ use std::sync::{Mutex, OnceLock};
 use super::beam::Beam;
 use super::bound::{Goal, Ladder};
 use super::cache::Cache;
-use super::expand::{Brood, Expander, Verdict};
+use super::children::Brood;
+use super::expand::{Expander, Verdict};
 use super::lock;
 use super::node::{Frontier, Path};
 use super::threads::Threads;
@@ -201,7 +202,7 @@ impl<const BITS: usize> Hunt<'_, BITS> {
                     let brood = &mut Brood {
                         goal: &self.goal,
                         cache: &self.workspace.cache,
-                        caches_all: false,
+
                         frontier: stack,
                     };
                     expander.branch::<BITS>(&node, brood);

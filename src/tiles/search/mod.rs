@@ -13,8 +13,12 @@
 mod beam;
 mod bound;
 mod cache;
+mod children;
 mod expand;
+
+mod foresight;
 mod hunt;
+
 mod lookahead;
 mod node;
 mod outcome;

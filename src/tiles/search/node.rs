@@ -83,6 +83,18 @@ impl Frontier {
         self.words.extend_from_slice(lines);
     }
 
+    /// Appends the first `kept` words of each line, and returns where they start.
+    #[inline]
+    pub(super) fn push_lines(&mut self, lines: &[u64], stride: usize, kept: usize) -> usize {
+        let start = self.words.len();
+        match kept {
+            _ if kept == stride => self.words.extend_from_slice(lines),
+            1 => self.words.extend(lines.chunks_exact(stride).map(|line| line[0])),
+            _ => self.words.extend(lines.chunks_exact(stride).flat_map(|line| &line[..kept])),
+        }
+        start
+    }
+
     /// Hands over the oldest node, which in a depth-first stack has the most work under it.
     pub(super) fn move_oldest_to<const BITS: usize>(&mut self, other: &mut Self) {
         let node = self.nodes.remove(0);

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::expand::Tally;
 use super::{Progress, Statistics, Stop};
 
 /// Nodes that a thread expands between looks: about a millisecond on the largest board.
@@ -17,6 +16,13 @@ pub(super) struct Limits {
     pub(super) nodes: Option<u64>,
     pub(super) cancel: Option<Arc<AtomicBool>>,
     pub(super) report: Option<Box<dyn Fn(Progress) + Send + Sync>>,
+}
+
+/// One thread's work since it last looked.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) nodes: u64,
+    pub(super) cache_hits: u64,
 }
 
 pub(super) struct Watch<'a> {

@@ -1,0 +1,178 @@
+//! Whether a child's own children can meet their quota, without building the child.
+//!
+//! The child's move is played down all columns of a board at once, keeping only each column's
+//! length so far. That is also the place where the latest tile comes to rest, and it is noted for
+//! each tile that may have the code due afterwards: those that have it now, and those of the code
+//! below that follow their equal. A run of equal tiles shrinks to the same cells whichever end its
+//! pairs form from, so these notes cover both of the child's moves. Notes to spare only cost time.
+
+use std::ops;
+
+use super::lookahead::Pairs;
+use crate::tiles::packed::{Lanes, MAX_CELLS, NARROW, WIDE, words_for};
+
+/// The same word of two boards. One loop serves both, so that their work overlaps.
+#[derive(Clone, Copy, Default)]
+struct Both([u64; 2]);
+
+impl Both {
+    #[inline(always)]
+    fn map(self, change: impl Fn(u64) -> u64) -> Self {
+        Self([change(self.0[0]), change(self.0[1])])
+    }
+}
+
+impl ops::Not for Both {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self.map(|word| !word)
+    }
+}
+
+macro_rules! word_by_word {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl ops::$operator for Both {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self([self.0[0].$method(other.0[0]), self.0[1].$method(other.0[1])])
+            }
+        }
+    )*};
+}
+word_by_word!(Add::add, BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
+
+/// The columns of one word, after some row.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    /// Flags the tiles of this row to note.
+    noted: Both,
+    /// Each column's length in a byte: narrow lanes take turns between two words.
+    lengths: [Both; 2],
+}
+
+/// Scratch space for looking two moves ahead.
+pub(super) struct Foresight {
+    marks: [Mark; MAX_CELLS],
+    /// Flags still to note, each with its row.
+    queue: Vec<(u64, u8)>,
+    columns: [Columns; 2],
+}
+
+/// One board's columns after the child's move.
+struct Columns {
+    /// A bit for each place that may hold the code.
+    places: [u64; MAX_CELLS],
+    lengths: [u8; MAX_CELLS],
+    /// At least the merges of the code in the child's own move.
+    merges: u16,
+}
+
+impl Default for Foresight {
+    fn default() -> Self {
+        const NO_COLUMNS: Columns =
+            Columns { places: [0; MAX_CELLS], lengths: [0; MAX_CELLS], merges: 0 };
+        let queue = vec![(0, 0); MAX_CELLS * Lanes::<NARROW>::PER_WORD + 1];
+        Self { marks: [Mark::default(); MAX_CELLS], queue, columns: [NO_COLUMNS; 2] }
+    }
+}
+
+impl Foresight {
+    /// For each wanted board, whether a move along its columns and one more move could merge
+    /// `owed` pairs of `code`. Both boards have the same shape, with a tile in every column.
+    #[inline(never)]
+    pub(super) fn may_pay<const BITS: usize>(
+        &mut self,
+        boards: [&[u64]; 2],
+        mut wanted: [bool; 2],
+        (rows, columns): (usize, usize),
+        (code, owed): (u8, u16),
+    ) -> [bool; 2] {
+        let stride = boards[0].len() / rows;
+        self.columns.iter_mut().for_each(|columns| columns.merges = 0);
+        for word in 0..words_for(BITS, columns) {
+            // The later words are empty in all but the first few rows.
+            let mut height = rows;
+            while boards.iter().all(|board| board[(height - 1) * stride + word] == 0) {
+                height -= 1;
+            }
+            for side in 0..2 {
+                let words = boards[side][word..].iter().step_by(stride);
+                self.marks[..height]
+                    .iter_mut()
+                    .zip(words)
+                    .for_each(|(mark, &word)| mark.noted.0[side] = word);
+            }
+            play_down::<BITS>(code, &mut self.marks[..height]);
+            for side in (0..2).filter(|&side| wanted[side]) {
+                self.note::<BITS>(side, word, height);
+            }
+        }
+        for (wanted, Columns { places, lengths, merges }) in wanted.iter_mut().zip(&self.columns) {
+            let lines = places[..columns].iter().copied().zip(lengths.iter().copied());
+            *wanted = *wanted && merges + Pairs::among(lines).most() >= owed;
+        }
+        wanted
+    }
+
+    /// Turns the marks of one word into its columns.
+    #[inline(always)]
+    fn note<const BITS: usize>(&mut self, side: usize, word: usize, height: usize) {
+        let length_at = |mark: &Mark, lane: usize| {
+            let turns = WIDE / BITS;
+            (mark.lengths[lane % turns].0[side] >> (lane / turns * WIDE)) as u8
+        };
+        let (columns, lanes) = (&mut self.columns[side], Lanes::<BITS>::PER_WORD);
+        for (lane, length) in columns.lengths[word * lanes..][..lanes].iter_mut().enumerate() {
+            *length = length_at(&self.marks[height - 1], lane);
+        }
+        let places = &mut columns.places[word * lanes..][..lanes];
+        places.fill(0);
+
+        // A loop over each row's few flags would mispredict on most rows. A queue has one loop.
+        let (queue, mut end) = (&mut self.queue[..], 0);
+        for (row, mark) in self.marks[..height].iter().enumerate() {
+            queue[end] = (mark.noted.0[side], row as u8);
+            end += usize::from(mark.noted.0[side] != 0);
+        }
+        let (mut next, mut merges) = (0, 0);
+        while next < end {
+            let (flags, row) = queue[next];
+            next += 1;
+            queue[end] = (flags & (flags - 1), row);
+            end += usize::from(flags & (flags - 1) != 0);
+
+            let lane = flags.trailing_zeros() as usize / BITS % lanes;
+            let place = 1 << (length_at(&self.marks[usize::from(row) % MAX_CELLS], lane) - 1);
+            // Two tiles of the code that merge are noted in the same place.
+            merges += u16::from(places[lane] & place != 0);
+            places[lane] |= place;
+        }
+        columns.merges += merges;
+    }
+}
+
+/// Replaces the row of tiles in each mark's `noted` with the mark itself.
+#[inline(never)]
+fn play_down<const BITS: usize>(code: u8, marks: &mut [Mark]) {
+    let (mut last_tiles, mut just_merged) = (Both::default(), Both::default());
+    let mut lengths = [Both::default(); 2];
+    for mark in marks {
+        let row = mark.noted;
+        let occupied = row.map(Lanes::<BITS>::occupied);
+        let repeats = occupied & (row ^ last_tiles).map(Lanes::<BITS>::empty);
+        let merged = repeats & !just_merged;
+        just_merged = just_merged & !occupied | merged;
+        last_tiles = last_tiles & !occupied.map(Lanes::<BITS>::filled) | row;
+        for (turn, lengths) in lengths.iter_mut().enumerate().take(WIDE / BITS) {
+            let landed = (occupied ^ merged)
+                .map(|flags| flags >> (turn * BITS + BITS - 1) & Lanes::<WIDE>::ONES);
+            *lengths = *lengths + landed;
+        }
+        let holding = |code: u8| row.map(|word| Lanes::<BITS>::holding(word, code));
+        *mark = Mark { noted: holding(code) | holding(code - 1) & repeats, lengths };
+    }
+}
