@@ -15,7 +15,7 @@ use super::watch::{NODES_PER_LOOK, Watch};
 use crate::tiles::TileBoard;
 use crate::tiles::packed::words_for;
 
-const FIRST_WIDTH: usize = 6;
+const FIRST_WIDTH: usize = 12;
 const WIDENING: usize = 4;
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl Beam {
             cost % NODES_PER_LOOK == 0 && (watch.look(&mut expander.tally) || is_settled())
         });
         // The deeper the question, the less likely that the hunt alone will ever answer it.
-        let patience = if question.moves < 24 { 32 } else { 2 };
+        let patience = if question.moves < 24 { 64 } else { 2 };
         self.rest =
             if self.width == widest && answer.is_none() { u64::MAX } else { cost * patience };
         if answer.is_none() {

@@ -1,12 +1,13 @@
 //! The exhaustive search: depth first, with an explicit stack that threads can split.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 use super::beam::Beam;
 use super::bound::{Goal, Ladder};
 use super::cache::Cache;
 use super::children::Brood;
+use super::crew::Crew;
 use super::expand::{Expander, Verdict};
 use super::lock;
 use super::node::{Frontier, Path};
@@ -16,7 +17,7 @@ use crate::tiles::Board;
 use crate::tiles::packed::{Lanes, NARROW, WIDE};
 
 /// A search this small is over before another thread could help.
-const NODES_BEFORE_THREADS: u64 = 2048;
+const NODES_BEFORE_THREADS: u64 = 768;
 
 /// Can `target` be made within `moves`? Codes are the ladder's.
 #[derive(Clone, Copy)]
@@ -89,7 +90,6 @@ impl Workspace {
             watch,
             answer: OnceLock::new(),
             next_beam: AtomicU64::new(watch.nodes().saturating_add(lock(&self.beam).rest)),
-            working: AtomicUsize::new(1),
         };
         let mut worker = self.hire();
         worker.expander.plant::<BITS>(
@@ -101,10 +101,12 @@ impl Workspace {
 
         let alone_until = watch.nodes() + NODES_BEFORE_THREADS;
         hunt.work(&mut worker, |_| watch.nodes() < alone_until || self.threads.count() == 1);
-        if hunt.is_settled() || worker.stack.nodes.is_empty() {
-            lock(&self.idle_workers).push(worker);
-        } else {
-            self.threads.scope(|scope| hunt.work_and_share(worker, scope));
+        let rest = (!hunt.is_settled() && !worker.stack.nodes.is_empty())
+            .then(|| std::mem::take(&mut worker.stack));
+        lock(&self.idle_workers).push(worker);
+        if let Some(rest) = rest {
+            let crew = Crew::new(self.threads.count(), rest);
+            self.threads.run_on_each(|| hunt.work_with(&crew));
         }
         hunt.answer.into_inner().unwrap_or(Answer { made: None, nothing_higher: true })
     }
@@ -126,7 +128,6 @@ struct Hunt<'a, const BITS: usize> {
     answer: OnceLock<Answer>,
     /// The node count at which the beam runs again.
     next_beam: AtomicU64,
-    working: AtomicUsize,
 }
 
 impl<const BITS: usize> Hunt<'_, BITS> {
@@ -150,22 +151,16 @@ impl<const BITS: usize> Hunt<'_, BITS> {
         self.watch.record(&mut worker.expander.tally);
     }
 
-    fn work_and_share<'scope>(&'scope self, mut worker: Worker, scope: &rayon::Scope<'scope>) {
-        let threads = self.workspace.threads.count();
-        let take_idle_thread = || {
-            let one_more = |working: usize| (working < threads).then_some(working + 1);
-            self.working.fetch_update(Relaxed, Relaxed, one_more).is_ok()
-        };
-        self.work(&mut worker, |stack| {
-            while stack.nodes.len() > 1 && take_idle_thread() {
-                let mut helper = self.workspace.hire();
-                stack.move_oldest_to::<BITS>(&mut helper.stack);
-                scope.spawn(move |scope| self.work_and_share(helper, scope));
-            }
-            true
-        });
+    fn work_with(&self, crew: &Crew) {
+        let mut worker = self.workspace.hire();
+        while let Some((nodes, _shift)) = crew.next_shift() {
+            worker.stack = nodes;
+            self.work(&mut worker, |stack| {
+                crew.share::<BITS>(stack);
+                true
+            });
+        }
         lock(&self.workspace.idle_workers).push(worker);
-        self.working.fetch_sub(1, Relaxed);
     }
 
     fn run_beam_if_due(&self, expander: &mut Expander) -> bool {

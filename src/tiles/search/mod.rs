@@ -14,6 +14,7 @@ mod beam;
 mod bound;
 mod cache;
 mod children;
+mod crew;
 mod expand;
 
 mod foresight;

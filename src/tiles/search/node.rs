@@ -78,11 +78,6 @@ impl Frontier {
         self.words.clear();
     }
 
-    pub(super) fn push(&mut self, node: &Node, lines: &[u64]) {
-        self.nodes.push(Node { start: self.words.len(), ..*node });
-        self.words.extend_from_slice(lines);
-    }
-
     /// Appends the first `kept` words of each line, and returns where they start.
     #[inline]
     pub(super) fn push_lines(&mut self, lines: &[u64], stride: usize, kept: usize) -> usize {
@@ -95,9 +90,11 @@ impl Frontier {
         start
     }
 
-    /// Hands over the oldest node, which in a depth-first stack has the most work under it.
-    pub(super) fn move_oldest_to<const BITS: usize>(&mut self, other: &mut Self) {
+    pub(super) fn split_off_oldest<const BITS: usize>(&mut self) -> Self {
         let node = self.nodes.remove(0);
-        other.push(&node, &self.words[node.span::<BITS>()]);
+        Self {
+            words: self.words[node.span::<BITS>()].to_vec(),
+            nodes: vec![Node { start: 0, ..node }],
+        }
     }
 }

@@ -61,7 +61,7 @@ impl Solver {
     }
 
     /// Sets the threads. With 1 the search stays on the calling thread. With more, up to 256, the
-    /// solver starts a pool of its own. With 0, the default, it uses the current rayon pool: the
+    /// solver starts its own to join that one. With 0, the default, it uses the current rayon pool: the
     /// global one, or yours inside [`ThreadPool::install`](rayon::ThreadPool::install). A small
     /// search starts no thread in any case.
     pub fn threads(&mut self, threads: usize) -> &mut Self {
