@@ -155,8 +155,12 @@ impl Expander {
         for (line, (merged, length)) in lines.chunks_exact(stride).zip(outputs).rev() {
             let line = Row::<BITS, CHUNKS>::load(line);
             line.store(merged);
-            *length = line.length() as u8;
-            with_pairs = with_pairs << 1 | u64::from(!line.repeats().is_zero());
+            let (cells, is_still) = match line.shortened() {
+                Some(short) => (short.length(), short.repeats().is_zero()),
+                None => (line.length(), line.repeats().is_zero()),
+            };
+            *length = cells as u8;
+            with_pairs = with_pairs << 1 | u64::from(!is_still);
         }
         let mut with_triples = 0;
         for index in ones(with_pairs) {

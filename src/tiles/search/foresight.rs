@@ -9,7 +9,7 @@
 use std::ops;
 
 use super::lookahead::Pairs;
-use crate::tiles::packed::{Lanes, MAX_CELLS, NARROW, WIDE, words_for};
+use crate::tiles::packed::{Lanes, MAX_CELLS, WIDE, words_for};
 
 /// The same word of two boards. One loop serves both, so that their work overlaps.
 #[derive(Clone, Copy, Default)]
@@ -45,6 +45,8 @@ macro_rules! word_by_word {
 }
 word_by_word!(Add::add, BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 
+const QUEUE: usize = 2 * MAX_CELLS;
+
 /// The columns of one word, after some row.
 #[derive(Clone, Copy, Default)]
 struct Mark {
@@ -57,8 +59,8 @@ struct Mark {
 /// Scratch space for looking two moves ahead.
 pub(super) struct Foresight {
     marks: [Mark; MAX_CELLS],
-    /// Flags still to note, each with its row.
-    queue: Vec<(u64, u8)>,
+    /// A ring of flags still to note, each with its row. It never holds a row twice.
+    queue: [(u64, u8); QUEUE],
     columns: [Columns; 2],
 }
 
@@ -75,8 +77,11 @@ impl Default for Foresight {
     fn default() -> Self {
         const NO_COLUMNS: Columns =
             Columns { places: [0; MAX_CELLS], lengths: [0; MAX_CELLS], merges: 0 };
-        let queue = vec![(0, 0); MAX_CELLS * Lanes::<NARROW>::PER_WORD + 1];
-        Self { marks: [Mark::default(); MAX_CELLS], queue, columns: [NO_COLUMNS; 2] }
+        Self {
+            marks: [Mark::default(); MAX_CELLS],
+            queue: [(0, 0); QUEUE],
+            columns: [NO_COLUMNS; 2],
+        }
     }
 }
 
@@ -113,7 +118,7 @@ impl Foresight {
         }
         for (wanted, Columns { places, lengths, merges }) in wanted.iter_mut().zip(&self.columns) {
             let lines = places[..columns].iter().copied().zip(lengths.iter().copied());
-            *wanted = *wanted && merges + Pairs::among(lines).most() >= owed;
+            *wanted = *wanted && merges + Pairs::among(lines, rows).most() >= owed;
         }
         wanted
     }
@@ -133,16 +138,16 @@ impl Foresight {
         places.fill(0);
 
         // A loop over each row's few flags would mispredict on most rows. A queue has one loop.
-        let (queue, mut end) = (&mut self.queue[..], 0);
+        let (queue, mut end) = (&mut self.queue, 0);
         for (row, mark) in self.marks[..height].iter().enumerate() {
-            queue[end] = (mark.noted.0[side], row as u8);
+            queue[end % QUEUE] = (mark.noted.0[side], row as u8);
             end += usize::from(mark.noted.0[side] != 0);
         }
         let (mut next, mut merges) = (0, 0);
         while next < end {
-            let (flags, row) = queue[next];
+            let (flags, row) = queue[next % QUEUE];
             next += 1;
-            queue[end] = (flags & (flags - 1), row);
+            queue[end % QUEUE] = (flags & (flags - 1), row);
             end += usize::from(flags & (flags - 1) != 0);
 
             let lane = flags.trailing_zeros() as usize / BITS % lanes;

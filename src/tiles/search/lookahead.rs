@@ -4,18 +4,21 @@
 //! too high, which only costs time, and is never too low.
 
 use crate::bits::ones;
-use crate::tiles::packed::{Lanes, Row};
+use crate::tiles::packed::{CHUNK, Lanes, Row};
 
-/// By a line's length, the columns that it leaves free at the top and at the bottom of a word.
-const UNREACHED: [[u64; 2]; 256] = {
-    let mut table = [[0; 2]; 256];
+/// By a line's length, the columns that it does not reach when it rests on the bottom of a word,
+/// when it rests on the top, and in each half of a word that holds it both ways.
+const UNREACHED: [[u64; 3]; 65] = {
+    let mut table = [[0; 3]; 65];
     let mut length = 0;
     while length < 64 {
-        table[length] = [u64::MAX << length, u64::MAX >> length];
+        let (near, far) = (u64::MAX << length, u64::MAX >> length);
+        table[length] = [near, far, near & far];
         length += 1;
     }
     table
 };
+const LOW_HALF: u64 = u32::MAX as u64;
 
 /// The most pairs of one code that the next move can merge.
 #[derive(Clone, Copy, Default)]
@@ -31,60 +34,92 @@ impl Pairs {
         self.along.max(self.across[0]).max(self.across[1])
     }
 
-    /// Each line comes as a bit for each cell that may hold the code, and its length, never 0.
-    /// Pairing greedily finds as many pairs as there can be, so a spare bit never loses one.
+    /// Each line comes as a bit for each cell that may hold the code, and its length, which is 1
+    /// to `longest`. Pairing greedily finds as many pairs as there can be, so a bit to spare never
+    /// loses one.
     #[inline(always)]
-    pub(super) fn among(lines: impl Iterator<Item = (u64, u8)>) -> Self {
-        let mut found = [BitCount::default(); 3];
-        // A bit for each column whose last tile so far has the code and no partner. Lines that
-        // rest on their last cell are pushed to the top of the word.
-        let mut waiting = [0u64; 2];
+    pub(super) fn among(lines: impl Iterator<Item = (u64, u8)>, longest: usize) -> Self {
+        let mut along = BitCount::default();
+        let mut walls = [Columns::default(); 2];
+        let one_word = longest <= 32;
         for (near, length) in lines {
-            let (placed, unreached) =
-                ([near, near.rotate_right(length.into())], UNREACHED[usize::from(length)]);
-            for wall in 0..2 {
-                let paired = waiting[wall] & placed[wall];
-                found[wall].add(paired);
-                waiting[wall] = waiting[wall] & unreached[wall] | placed[wall] ^ paired;
+            along.add(near & near >> 1);
+            let (far, unreached) =
+                (near.rotate_right(length.into()), &UNREACHED[usize::from(length).min(64)]);
+            if one_word {
+                walls[0].add(near | far, unreached[2]);
+            } else {
+                walls[0].add(near, unreached[0]);
+                walls[1].add(far, unreached[1]);
             }
-            found[2].add(near & near >> 1);
         }
-        let [near, far, along] = found.map(BitCount::total);
-        Self { along, across: [near, far] }
+        let [first, second] = walls.map(|columns| columns.pairs);
+        let across = if one_word { first.halves() } else { [first.total(), second.total()] };
+        Self { along: along.total(), across }
     }
 
-    /// One move ahead: the pairs of `code` in these gapless lines.
+    /// The pairs of `code` in these gapless lines.
     #[inline(never)]
     pub(super) fn in_lines<const BITS: usize, const CHUNKS: usize>(
         lines: &[u64],
         lengths: &[u8],
         code: u8,
     ) -> Self {
+        let holding = |word: u64| Lanes::<BITS>::holding(word, code);
         let places = lines.chunks_exact(Row::<BITS, CHUNKS>::WORDS).map(|line| {
-            Row::<BITS, CHUNKS>::load(line).map(|word| Lanes::<BITS>::holding(word, code)).gather()
+            let line = Row::<BITS, CHUNKS>::load(line);
+            match line.shortened() {
+                Some(short) => short.map(holding).gather(),
+                None => line.map(holding).gather(),
+            }
         });
-        Self::among(places.zip(lengths.iter().copied()))
+        Self::among(places.zip(lengths.iter().copied()), CHUNKS * CHUNK)
+    }
+}
+
+/// The columns across some lines, a bit each, as the lines go by.
+#[derive(Clone, Copy, Default)]
+struct Columns {
+    /// Those whose last tile so far has the code and no partner.
+    waiting: u64,
+    pairs: BitCount,
+}
+
+impl Columns {
+    #[inline(always)]
+    fn add(&mut self, holding: u64, unreached: u64) {
+        let paired = self.waiting & holding;
+        self.pairs.add(paired);
+        self.waiting = self.waiting & unreached | holding ^ paired;
     }
 }
 
 /// Counts set bits in words that have few, and seldom the same ones twice.
 #[derive(Clone, Copy, Default)]
 struct BitCount {
-    bits: u64,
-    repeats: u32,
+    seen: u64,
+    /// In the low and in the high half of the word.
+    seen_again: [u16; 2],
 }
 
 impl BitCount {
     #[inline(always)]
     fn add(&mut self, bits: u64) {
-        if self.bits & bits != 0 {
-            self.repeats += ones(self.bits & bits).count() as u32;
+        for bit in ones(self.seen & bits) {
+            self.seen_again[0] += u16::from(bit < 32);
+            self.seen_again[1] += u16::from(bit >= 32);
         }
-        self.bits |= bits;
+        self.seen |= bits;
+    }
+
+    #[inline(always)]
+    fn halves(self) -> [u16; 2] {
+        let [low, high] = [LOW_HALF, !LOW_HALF].map(|half| (self.seen & half).count_ones() as u16);
+        [self.seen_again[0] + low, self.seen_again[1] + high]
     }
 
     #[inline(always)]
     fn total(self) -> u16 {
-        (self.repeats + self.bits.count_ones()) as u16
+        self.seen_again[0] + self.seen_again[1] + self.seen.count_ones() as u16
     }
 }
