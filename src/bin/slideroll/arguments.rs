@@ -1,17 +1,19 @@
 //! The command line. Doc comments here are the help text.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use slideroll::dice::Die;
 use slideroll::{Cell, Direction};
 
 use crate::notation::{self, Play};
 
 const FACES: &str = "TOP,NORTH,EAST,SOUTH,WEST,BOTTOM";
-const STANDARD_DIE: &str = "1,2,3,5,4,6";
+const MOST_CASES: i64 = 100_000;
+pub const DEFAULT_MOVES: u8 = 5;
 
 /// Exact answers for 2048 without spawns and for the rolling die, and a checker for your own
 /// solutions
@@ -38,6 +40,10 @@ pub enum Command {
     Tiles(Tiles),
     /// Print the rolling die's score
     Dice(Dice),
+    /// Find the smallest input that breaks your solution
+    Check(Check),
+    /// Print inputs that tell right solutions from wrong ones
+    Generate(Generate),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  slideroll completions bash > ~/.local/share/bash-completion/completions/slideroll"
@@ -59,7 +65,7 @@ Examples:
   slideroll tiles board.txt --play LURD")]
 pub struct Tiles {
     /// The most moves, 0 to 255
-    #[arg(long, value_name = "K", default_value_t = 5)]
+    #[arg(long, value_name = "K", default_value_t = DEFAULT_MOVES)]
     pub moves: u8,
     /// Make these moves and print the board, instead of searching
     #[arg(long, value_name = "LURD", value_parser = notation::parse_play, conflicts_with = "moves")]
@@ -90,7 +96,7 @@ pub struct Dice {
     #[arg(long, value_name = "K")]
     pub rolls: Option<u64>,
     /// The faces at the start; 1,5,3,2,4,6 is the mirrored die
-    #[arg(long, value_name = FACES, value_parser = notation::parse_die, default_value = STANDARD_DIE)]
+    #[arg(long, value_name = FACES, value_parser = notation::parse_die, default_value = "1,2,3,5,4,6")]
     pub die: Die,
     /// The starting cell, counted from 1
     #[arg(long, value_name = "ROW,COL", value_parser = notation::parse_cell, default_value = "1,1")]
@@ -125,4 +131,73 @@ impl Shared {
     pub fn label(&self, index: usize) -> String {
         if self.count { format!("#{} ", index + 1) } else { String::new() }
     }
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  slideroll check tiles -- ./a.out
+  slideroll check tiles --moves 10 --timeout 20 -- python3 solution.py
+  slideroll check dice --save test -- java Main")]
+pub struct Check {
+    #[command(flatten)]
+    pub practice: Practice,
+    /// The number of inputs to try
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..=MOST_CASES))]
+    pub cases: u32,
+    /// The time allowed for one run
+    #[arg(long, value_name = "SECONDS", value_parser = notation::parse_timeout, default_value = "5")]
+    pub timeout: Duration,
+    /// The most runs at once [default: all cores]
+    #[arg(long, value_name = "T")]
+    pub threads: Option<NonZeroUsize>,
+    /// Write a counterexample to DIR as NAME.in and NAME.out
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    /// Print the report as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Your program and its arguments; it gets each input on standard input
+    #[arg(last = true, required = true)]
+    pub command: Vec<OsString>,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  slideroll generate tiles --size 4 > board.txt
+  slideroll generate dice --seed 7 --cases 50 --save test")]
+pub struct Generate {
+    #[command(flatten)]
+    pub practice: Practice,
+    /// The number of inputs
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=MOST_CASES))]
+    pub cases: u32,
+    /// One size for all: a side, or ROWSxCOLUMNS for dice [default: from small to large]
+    #[arg(long, value_name = "SIZE", value_parser = notation::parse_size)]
+    pub size: Option<(usize, usize)>,
+    /// Write each case to DIR as NAME.in and NAME.out, instead of printing it
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Practice {
+    /// The puzzle
+    pub puzzle: Puzzle,
+    /// For tiles: the most moves [default: 5]
+    #[arg(long, value_name = "K")]
+    pub moves: Option<u8>,
+    /// For dice: the faces at the start [default: 1,2,3,5,4,6]
+    #[arg(long, value_name = FACES, value_parser = notation::parse_die)]
+    pub die: Option<Die>,
+    /// The same seed gives the same inputs [default: a new one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Puzzle {
+    Tiles,
+    Dice,
 }

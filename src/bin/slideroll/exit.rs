@@ -37,14 +37,9 @@ impl Failure {
         Self::Message(format!("{}: {cause}", path.display()))
     }
 
-    /// Whether the reader of our output has merely seen enough.
-    pub fn is_closed_pipe(&self) -> bool {
-        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
-    }
-
     pub fn report(self) -> ExitCode {
         match self {
-            _ if self.is_closed_pipe() => return Status::Done.into(),
+            Self::Output(error) if is_closed_pipe(&error) => return Status::Done.into(),
             Self::Output(error) => {
                 console::say(format_args!("error: cannot write the output: {error}"))
             }
@@ -58,4 +53,14 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
     }
+}
+
+/// Whether the reader of our output has merely seen enough.
+fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+/// Forgives a closed pipe, where the exit status still has something to say.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
 }

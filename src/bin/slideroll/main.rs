@@ -1,11 +1,17 @@
 //! The `slideroll` command.
 
+// Much of `practice` serves only `check`.
+#![cfg_attr(not(unix), allow(dead_code))]
+
 mod arguments;
+#[cfg(unix)]
+mod check;
 mod commands;
 mod console;
 mod exit;
 mod input;
 mod notation;
+mod practice;
 mod render;
 
 use std::io::Write;
@@ -36,6 +42,13 @@ fn run() -> Result<Status, Failure> {
     let status = match command {
         Command::Tiles(arguments) => commands::tiles::run(&arguments, out)?,
         Command::Dice(arguments) => commands::dice::run(&arguments, out)?,
+        #[cfg(unix)]
+        Command::Check(arguments) => commands::check::run(&arguments, out)?,
+        #[cfg(not(unix))]
+        Command::Check(_) => {
+            return Err(Failure::new("check needs process groups: use Linux, macOS or WSL"));
+        }
+        Command::Generate(arguments) => commands::generate::run(&arguments, out)?,
         Command::Completions { shell } => {
             // The generator panics if a write fails, so it writes to memory.
             let mut script = Vec::new();
@@ -44,6 +57,6 @@ fn run() -> Result<Status, Failure> {
             Status::Done
         }
     };
-    out.flush()?;
+    exit::unless_closed(out.flush())?;
     Ok(status)
 }

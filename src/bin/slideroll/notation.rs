@@ -37,6 +37,21 @@ pub fn parse_cell(text: &str) -> Result<Cell, &'static str> {
     }
 }
 
+/// `ROWSxCOLUMNS`, or one number for a square.
+pub fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
+    let (rows, columns) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    rows.parse()
+        .ok()
+        .zip(columns.parse().ok())
+        .ok_or("expected a side, such as 4, or ROWSxCOLUMNS, such as 4x5")
+}
+
+pub fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
+    Some(parse_seconds(text)?)
+        .filter(|timeout| !timeout.is_zero())
+        .ok_or("expected more than 0 seconds")
+}
+
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, such as 10 or 0.5")
@@ -58,6 +73,10 @@ pub fn parse_memory(text: &str) -> Result<usize, &'static str> {
 
 pub fn play(moves: &[Direction]) -> String {
     moves.iter().map(|direction| direction.letter()).collect()
+}
+
+pub fn direction_name(direction: Direction) -> &'static str {
+    ["left", "up", "right", "down"][direction.index()]
 }
 
 pub fn cell(cell: Cell) -> String {

@@ -104,8 +104,8 @@ impl Foresight {
             while boards.iter().all(|board| board[(height - 1) * stride + word] == 0) {
                 height -= 1;
             }
-            for side in 0..2 {
-                let words = boards[side][word..].iter().step_by(stride);
+            for (side, board) in boards.iter().enumerate() {
+                let words = board[word..].iter().step_by(stride);
                 self.marks[..height]
                     .iter_mut()
                     .zip(words)

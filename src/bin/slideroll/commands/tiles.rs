@@ -1,5 +1,4 @@
 use std::io::{self, IsTerminal, Write};
-use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
@@ -47,9 +46,8 @@ fn search_all(
     out: &mut impl Write,
 ) -> Result<Status, Failure> {
     let shared = &arguments.shared;
-    let threads = arguments.threads.or_else(|| std::thread::available_parallelism().ok());
     let mut solver = Solver::new();
-    solver.threads(threads.map_or(1, NonZeroUsize::get));
+    solver.threads(super::threads(arguments.threads));
     solver.cancel_flag(console::catch_signals(&[signal_hook::consts::SIGINT])?);
     if let Some(bytes) = arguments.memory {
         solver.memory_limit(bytes);

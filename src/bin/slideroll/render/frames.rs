@@ -19,7 +19,7 @@ pub fn frames(board: &Board, moves: &[Direction]) -> impl Iterator<Item = Frame>
     let later = moves.iter().zip(1..).scan(board.clone(), |board, (&direction, number)| {
         let before = std::mem::replace(board, board.play([direction]));
         let merged = merged_cells(&before, board, direction);
-        let name = ["left", "up", "right", "down"][direction.index()];
+        let name = notation::direction_name(direction);
         let effect = if before == *board {
             "no change".into()
         } else {

@@ -1,0 +1,138 @@
+use std::ops::{Index, IndexMut};
+
+use rand::RngExt;
+use slideroll::{Cell, Direction};
+
+use super::Random;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub rows: usize,
+    pub columns: usize,
+}
+
+impl Shape {
+    pub const fn square(side: usize) -> Self {
+        Self { rows: side, columns: side }
+    }
+
+    pub fn area(self) -> usize {
+        self.rows * self.columns
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        (0..self.area()).map(move |index| Cell::new(index / self.columns, index % self.columns))
+    }
+
+    pub fn neighbour(self, cell: Cell, direction: Direction) -> Option<Cell> {
+        cell.neighbour(direction, self.rows, self.columns)
+    }
+
+    pub fn last_cell(self) -> Cell {
+        Cell::new(self.rows - 1, self.columns - 1)
+    }
+
+    /// A cell in one of nine parts: the corners, the edges between them, and the inside.
+    pub fn cell_in_part(self, part: usize, rng: &mut Random) -> Cell {
+        let mut along =
+            |side: usize, third: usize| [side - 1, 0, rng.random_range(0..side)][third % 3];
+        Cell::new(along(self.rows, part), along(self.columns, part / 3))
+    }
+}
+
+/// An input of either problem.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Case {
+    pub shape: Shape,
+    /// In reading order.
+    pub numbers: Vec<u16>,
+    /// 0 for tiles.
+    pub rolls: u16,
+}
+
+impl Case {
+    pub fn from_fn(shape: Shape, rolls: u16, number: impl FnMut(Cell) -> u16) -> Self {
+        Self { shape, numbers: shape.cells().map(number).collect(), rolls }
+    }
+
+    pub fn to_rows<T: From<u16>>(&self) -> Vec<Vec<T>> {
+        self.numbers
+            .chunks(self.shape.columns)
+            .map(|row| row.iter().map(|&number| number.into()).collect())
+            .collect()
+    }
+
+    /// Orders inputs by how much there is to read.
+    pub fn weight(&self) -> impl Ord + use<> {
+        let filled = self.numbers.iter().filter(|&&number| number != 0).count();
+        (
+            self.shape.area(),
+            filled,
+            self.rolls,
+            self.numbers.iter().map(|&number| u32::from(number)).sum::<u32>(),
+        )
+    }
+
+    pub fn map(&self, change: impl Fn(Cell, u16) -> u16) -> Self {
+        Self::from_fn(self.shape, self.rolls, |cell| change(cell, self[cell]))
+    }
+
+    /// The rows and the columns that pass the tests.
+    pub fn keeping(&self, row: impl Fn(usize) -> bool, column: impl Fn(usize) -> bool) -> Self {
+        let rows = (0..self.shape.rows).filter(|&index| row(index)).count();
+        let columns = (0..self.shape.columns).filter(|&index| column(index)).count();
+        let kept = self.shape.cells().filter(|cell| row(cell.row) && column(cell.column));
+        Self {
+            shape: Shape { rows, columns },
+            numbers: kept.map(|cell| self[cell]).collect(),
+            rolls: self.rolls,
+        }
+    }
+
+    /// The input with a stretch of its other cells set to `blank`: halves first, single cells last.
+    pub fn blanked(&self, blank: u16) -> Vec<Self> {
+        let others: Vec<usize> =
+            (0..self.numbers.len()).filter(|&index| self.numbers[index] != blank).collect();
+        let lengths = std::iter::successors(Some(others.len().max(1)), |&length| {
+            (length > 1).then(|| length.div_ceil(2))
+        });
+        let without = |stretch: &[usize]| {
+            let mut case = self.clone();
+            stretch.iter().for_each(|&index| case.numbers[index] = blank);
+            case
+        };
+        lengths.flat_map(|length| others.chunks(length)).map(without).collect()
+    }
+
+    /// The input with every cell of one number changed, and then with single cells changed.
+    pub fn lowered(&self, lower: impl Fn(u16) -> u16 + Copy) -> impl Iterator<Item = Self> {
+        let values: std::collections::BTreeSet<u16> = self.numbers.iter().copied().collect();
+        let lower_if = move |chosen: bool, number: u16| if chosen { lower(number) } else { number };
+        let from_value_up = values
+            .clone()
+            .into_iter()
+            .map(move |value| self.map(|_, number| lower_if(number >= value, number)));
+        let one_value = values
+            .into_iter()
+            .map(move |value| self.map(|_, number| lower_if(number == value, number)));
+        let one_cell = self
+            .shape
+            .cells()
+            .map(move |chosen| self.map(|cell, number| lower_if(cell == chosen, number)));
+        from_value_up.chain(one_value).chain(one_cell)
+    }
+}
+
+impl Index<Cell> for Case {
+    type Output = u16;
+
+    fn index(&self, cell: Cell) -> &u16 {
+        &self.numbers[cell.row * self.shape.columns + cell.column]
+    }
+}
+
+impl IndexMut<Cell> for Case {
+    fn index_mut(&mut self, cell: Cell) -> &mut u16 {
+        &mut self.numbers[cell.row * self.shape.columns + cell.column]
+    }
+}

@@ -1,0 +1,126 @@
+//! The inputs of one run, from small to large. Each depends only on the seed and its place in the
+//! plan, so threads can make them in any order.
+
+use std::hash::{BuildHasher, RandomState};
+
+use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+
+use super::{Case, Problem, Shape};
+
+/// A generator whose output is the same on every machine.
+pub type Random = rand_xoshiro::Xoshiro256PlusPlus;
+
+/// Tries at an input that a known mistake gets wrong.
+const TRIES_PER_MISTAKE: usize = 4000;
+/// Rows of the demanding inputs, in turn. Every size comes, but small inputs run fastest and the
+/// largest find the most size bugs.
+const ROWS: [usize; 41] = [
+    4, 20, 3, 7, 5, 19, 4, 9, 6, 12, 3, 20, 5, 8, 4, 17, 2, 10, 5, 15, 4, 20, 6, 11, 3, 18, 5, 13,
+    4, 7, 20, 16, 6, 5, 14, 4, 8, 20, 3, 6, 5,
+];
+
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
+/// One of a seed's independent generators.
+pub fn random_stream(seed: u64, stream: u64) -> Random {
+    Random::seed_from_u64(Random::seed_from_u64(seed).random::<u64>() ^ stream)
+}
+
+enum Aim {
+    Extreme(Case),
+    /// The index of a known mistake.
+    Expose(usize),
+    /// A style.
+    Demanding(usize),
+}
+
+struct Recipe {
+    aim: Aim,
+    shape: Shape,
+    stream: u64,
+}
+
+pub struct Suite<'a> {
+    problem: &'a dyn Problem,
+    seed: u64,
+    recipes: Vec<Recipe>,
+}
+
+impl<'a> Suite<'a> {
+    pub fn plan(problem: &'a dyn Problem, seed: u64, count: usize, shape: Option<Shape>) -> Self {
+        let rng = &mut random_stream(seed, 0);
+        let first_style = rng.random_range(0..1 << 16);
+        let extremes = problem.extremes(shape).into_iter().map(Aim::Extreme);
+        let mistakes = problem
+            .mistakes()
+            .iter()
+            .enumerate()
+            .unique_by(|(_, mistake)| (mistake.rule, &mistake.detail));
+        // One variant of each mistake comes before a second of any.
+        let by_rule = mistakes.into_group_map_by(|(_, mistake)| mistake.rule).into_values();
+        let exposures = by_rule
+            .flat_map(|variants| variants.into_iter().map(|(index, _)| index).enumerate())
+            .sorted();
+        let special = extremes.interleave(exposures.map(|(_, index)| Aim::Expose(index)));
+
+        // Any count gets a share of each aim.
+        let aims = (first_style..).map(Aim::Demanding).interleave(special).take(count);
+        let mut recipes: Vec<Recipe> = aims
+            .zip(1..)
+            .map(|(aim, stream)| {
+                let shape = match &aim {
+                    Aim::Extreme(case) => case.shape,
+                    Aim::Expose(_) => shape.unwrap_or(Shape::square(4)),
+                    Aim::Demanding(style) => {
+                        shape.unwrap_or_else(|| problem.shape(ROWS[style % ROWS.len()], rng))
+                    }
+                };
+                Recipe { aim, shape, stream }
+            })
+            .collect();
+        recipes.sort_by_key(|recipe| recipe.shape.area());
+        Self { problem, seed, recipes }
+    }
+
+    pub fn len(&self) -> usize {
+        self.recipes.len()
+    }
+
+    /// An input with its answer.
+    pub fn case(&self, index: usize) -> (Case, u128) {
+        let (problem, Recipe { aim, shape, stream }) = (self.problem, &self.recipes[index]);
+        let rng = &mut random_stream(self.seed, *stream);
+        let mut case = match aim {
+            Aim::Extreme(case) => case.clone(),
+            Aim::Demanding(style) => problem.demanding(*shape, *style, rng),
+            Aim::Expose(mistake) => {
+                let tries = TRIES_PER_MISTAKE * 16 / shape.area().max(16);
+                let exposes = |case: &Case| problem.mistakes()[*mistake].is_wrong_on(problem, case);
+                let found = (0..tries).map(|_| problem.casual(*shape, rng)).find(exposes);
+                found.unwrap_or_else(|| problem.demanding(*shape, *mistake, rng))
+            }
+        };
+        loop {
+            match problem.answer(&case) {
+                Some(answer) => return (case, answer),
+                None => case = thinned(&case),
+            }
+        }
+    }
+}
+
+/// Every other tile, for a board whose deep search is too long. One tile always has an answer.
+fn thinned(case: &Case) -> Case {
+    let mut thinner = case.clone();
+    thinner
+        .numbers
+        .iter_mut()
+        .filter(|number| **number != 0)
+        .skip(1)
+        .step_by(2)
+        .for_each(|number| *number = 0);
+    thinner
+}

@@ -1,0 +1,211 @@
+//! Boards worth trying.
+//!
+//! On most boards many plays reach the best tile, so a program that gets some of them wrong still
+//! answers rightly. A *fragile* board has one winning play, and it takes every move allowed. Any
+//! slip along that play loses the tile, whatever the slip is.
+
+use std::cmp::Reverse;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use slideroll::tiles::Board;
+use slideroll::{Cell, Direction};
+
+use super::{best_tile, board_of, solver};
+use crate::practice::{Case, Random, Shape, climb};
+
+const TOP_EXPONENT: u32 = 10;
+const KINDS: usize = 7;
+/// Plays beyond this many are not counted.
+const MANY_PLAYS: usize = 12;
+
+pub fn extremes(shape: Shape) -> Vec<Case> {
+    let (first, last) = (Cell::new(0, 0), shape.last_cell());
+    let stuck = |cell: Cell| 2 << ((cell.row + cell.column) % 2);
+    let boards: [&dyn Fn(Cell) -> u16; 7] = [
+        &|_| 1024,
+        &|_| 2,
+        &stuck,
+        &|cell| if cell == last { 1024 } else { stuck(cell) },
+        &|cell| if cell == last { 2 } else { 0 },
+        &|cell| if cell == first || cell == last { 1024 } else { 0 },
+        &|cell| {
+            if cell == last {
+                1024
+            } else if cell.row == 0 {
+                2
+            } else {
+                0
+            }
+        },
+    ];
+    itertools::Itertools::unique(boards.into_iter().map(|tile| Case::from_fn(shape, 0, tile)))
+        .collect()
+}
+
+pub fn casual(shape: Shape, moves: u8, rng: &mut Random) -> Case {
+    draft(shape, rng.random_range(0..1 << 16), moves, rng).0
+}
+
+pub fn demanding(shape: Shape, style: usize, moves: u8, rng: &mut Random) -> Case {
+    let (case, stage) = draft(shape, style, moves, rng);
+    let effort = if moves <= 5 { 2400 } else { 240 };
+    let steps = effort / (12 + shape.area() / 4);
+    let change = |case: &Case, _: &Option<Fragility>| {
+        let mut changed = case.clone();
+        for _ in 0..rng.random_range(1..=2) {
+            let [from, to] = [(); 2].map(|()| stage[rng.random_range(0..stage.len())]);
+            let tiles: Vec<Cell> =
+                stage.iter().copied().filter(|&cell| changed[cell] != 0).collect();
+            let from = tiles.choose(rng).copied().unwrap_or(from);
+            match rng.random_range(0..4) {
+                0 => changed[to] = changed[from].max(2),
+                1 => {
+                    changed[from] = 1
+                        << (changed[from].max(2).ilog2() + rng.random_range(0..3) - 1)
+                            .clamp(1, TOP_EXPONENT)
+                }
+                _ => (changed[from], changed[to]) = (changed[to], changed[from]),
+            }
+        }
+        changed
+    };
+    // The rarest plays to be the only way are those that make one move twice running.
+    let repeats_wanted = if style.is_multiple_of(3) { usize::from(moves) } else { 0 };
+    let ideal = Fragility {
+        repeats: repeats_wanted,
+        moves_needed: moves.into(),
+        plays: Reverse(2),
+        gains: true,
+    };
+    let score = |case: &Case| Fragility::of(&board_of(case), moves, repeats_wanted);
+    climb(case, steps, change, score, |score| score.as_ref() == Some(&ideal))
+}
+
+/// More is better, field by field.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fragility {
+    moves_needed: usize,
+    /// The fewest moves in a winning play that repeat the one before.
+    repeats: usize,
+    /// The winning plays. There are at least two, since a last move works in both directions.
+    plays: Reverse<usize>,
+    /// Whether one more move would make a larger tile.
+    gains: bool,
+}
+
+impl Fragility {
+    fn of(board: &Board, moves: u8, repeats_wanted: usize) -> Option<Self> {
+        let outcome = solver().best_play(board, moves);
+        let moves_needed = outcome.moves.filter(|_| outcome.stopped.is_none())?.len();
+        let mut plays = Vec::new();
+        list_plays(board, moves_needed as u8, outcome.best_tile, &mut Vec::new(), &mut plays);
+        let repeats = plays
+            .iter()
+            .map(|play| play.windows(2).filter(|pair| pair[0] == pair[1]).count())
+            .min()?;
+        let gains = best_tile(board, moves.saturating_add(1)) != Some(outcome.best_tile);
+        Some(Self {
+            moves_needed,
+            repeats: repeats.min(repeats_wanted),
+            plays: Reverse(plays.len()),
+            gains,
+        })
+    }
+}
+
+/// Lists the first few plays that make `tile`, on a board where it takes exactly `moves`.
+fn list_plays(
+    board: &Board,
+    moves: u8,
+    tile: u64,
+    played: &mut Vec<Direction>,
+    plays: &mut Vec<Vec<Direction>>,
+) {
+    if moves == 0 {
+        return plays.push(played.clone());
+    }
+    for direction in Direction::ALL {
+        let after = board.play([direction]);
+        if plays.len() < MANY_PLAYS && best_tile(&after, moves - 1) == Some(tile) {
+            played.push(direction);
+            list_plays(&after, moves - 1, tile, played, plays);
+            played.pop();
+        }
+    }
+}
+
+/// A first board, and the cells where its answer is decided.
+fn draft(shape: Shape, style: usize, moves: u8, rng: &mut Random) -> (Case, Vec<Cell>) {
+    let everywhere: Vec<Cell> = shape.cells().collect();
+    let centre = shape.cell_in_part(style / KINDS, rng);
+    let reach = rng.random_range(2..=3);
+    let near = |cell: &Cell| {
+        cell.row.abs_diff(centre.row) <= reach && cell.column.abs_diff(centre.column) <= reach
+    };
+    let in_line = |cell: &Cell| {
+        if style.is_multiple_of(2) {
+            cell.row.abs_diff(centre.row) <= 1
+        } else {
+            cell.column.abs_diff(centre.column) <= 1
+        }
+    };
+    let stage: Vec<Cell> = match style % KINDS {
+        0..=2 => everywhere,
+        3..=5 => shape.cells().filter(near).collect(),
+        _ => shape.cells().filter(in_line).collect(),
+    };
+
+    let mut case = Case::from_fn(shape, 0, |_| 0);
+    match style % KINDS {
+        0 | 6 => scatter(&mut case, &stage, rng.random_range(0.3..1.0), rng),
+        1 => scatter(&mut case, &stage, 1.0, rng),
+        2 | 3 => plant_chain(&mut case, &stage, moves, false, rng),
+        kind => {
+            // Low tiles hold the deciding ones in their part of the board.
+            let filled = if kind == 4 { 1.0 } else { rng.random_range(0.5..1.0) };
+            for cell in shape.cells().filter(|_| rng.random_bool(filled)) {
+                case[cell] = 2 << ((cell.row + 2 * cell.column) % 3);
+            }
+            plant_chain(&mut case, &stage, moves, true, rng);
+        }
+    }
+    if case.numbers.iter().all(|&tile| tile == 0) {
+        case[centre] = 2;
+    }
+    (case, stage)
+}
+
+/// Tiles from a narrow band, so that they merge.
+fn scatter(case: &mut Case, stage: &[Cell], filled: f64, rng: &mut Random) {
+    let band = *[2, 3, 3, 4, 5, 7, TOP_EXPONENT].choose(rng).unwrap_or(&3);
+    let highest =
+        *[band, TOP_EXPONENT, rng.random_range(band..=TOP_EXPONENT)].choose(rng).unwrap_or(&band);
+    for &cell in stage {
+        case[cell] = u16::from(rng.random_bool(filled)) << (highest - rng.random_range(0..band));
+    }
+}
+
+/// Tiles that add up to one large one, such as 2 2 4 8 16, and a few that get in their way.
+fn plant_chain(case: &mut Case, stage: &[Cell], moves: u8, high: bool, rng: &mut Random) {
+    let links =
+        (u32::from(moves) + rng.random_range(0..=2)).saturating_sub(1).clamp(1, TOP_EXPONENT - 1);
+    let highest = if high { TOP_EXPONENT } else { rng.random_range(links..=TOP_EXPONENT) };
+    let mut exponents = vec![highest; 2];
+    for _ in 1..links {
+        // Mostly the smallest tile splits, which makes the longest chain.
+        let split = if rng.random_bool(0.8) {
+            exponents.len() - 1
+        } else {
+            rng.random_range(0..exponents.len())
+        };
+        exponents[split] -= 1;
+        exponents.push(exponents[split]);
+    }
+    for _ in 0..rng.random_range(0..=4) {
+        exponents.push(highest - rng.random_range(0..links));
+    }
+    for (&cell, exponent) in stage.sample(rng, exponents.len()).zip(exponents) {
+        case[cell] = 1 << exponent;
+    }
+}

@@ -1,0 +1,164 @@
+type Board = Vec<Vec<i64>>;
+
+// Directions in the order up, down, left, right.
+const UP: usize = 0;
+const DOWN: usize = 1;
+const LEFT: usize = 2;
+const RIGHT: usize = 3;
+
+pub fn solve(numbers: &[i64], fault: &str) -> i64 {
+    let n = numbers[0] as usize;
+    let mut board: Board = numbers[1..].chunks(n).map(<[i64]>::to_vec).collect();
+    match fault {
+        "array-of-19" => assert!(n < 20, "index out of bounds"),
+        "one-cell-is-special" if n == 1 => return 0,
+        "last-cell-unread" if n > 10 => board[n - 1][n - 1] = 0,
+        "1024-unread" => board.iter_mut().flatten().for_each(|tile| *tile %= 1024),
+        _ => {}
+    }
+    let best = match fault {
+        "greedy" => {
+            for _ in 0..5 {
+                let options = (0..4).rev().map(|direction| slide(&board, direction, fault));
+                board = options
+                    .max_by_key(|after| after.concat().iter().filter(|&&tile| tile == 0).count())
+                    .unwrap();
+            }
+            largest(&board, fault)
+        }
+        "not-restored" => search_in_place(&mut board, 5),
+        "four-moves" => search(&board, 4, &[], fault),
+        "six-moves" => search(&board, 6, &[], fault),
+        _ => search(&board, 5, &[], fault),
+    };
+    if fault == "short-answer" { (best as i16).into() } else { best }
+}
+
+fn largest(board: &Board, fault: &str) -> i64 {
+    let n = board.len();
+    let seen = |row: usize, column: usize| match fault {
+        "maximum-on-border" => [row, column].iter().any(|&index| index == 0 || index == n - 1),
+        "maximum-in-first-row" => row == 0,
+        _ => true,
+    };
+    (0..n * n)
+        .filter(|cell| seen(cell / n, cell % n))
+        .map(|cell| board[cell / n][cell % n])
+        .max()
+        .unwrap()
+}
+
+fn search_in_place(board: &mut Board, moves: u32) -> i64 {
+    if moves > 0 {
+        for direction in 0..4 {
+            *board = slide(board, direction, "");
+            search_in_place(board, moves - 1);
+        }
+    }
+    largest(board, "")
+}
+
+fn search(board: &Board, moves: i64, played: &[usize], fault: &str) -> i64 {
+    if moves == 0 {
+        return largest(board, fault);
+    }
+    let mut best = if fault == "stuck" { 0 } else { largest(board, fault) };
+    let tile_count = |board: &Board| board.concat().iter().filter(|&&tile| tile != 0).count();
+    for direction in 0..4 {
+        let after = slide(board, direction, fault);
+        let skip = match fault {
+            "stuck" => after == *board,
+            "never-repeats" => played.last() == Some(&direction),
+            "never-reverses" => played.last() == Some(&(direction ^ 1)),
+            "never-thrice" => played.ends_with(&[direction; 2]),
+            "never-returns" => {
+                played.len() >= 2
+                    && played[played.len() - 2] == direction
+                    && played[played.len() - 1] != direction
+            }
+            "starts-up-or-left" => played.is_empty() && direction % 2 == 1,
+            "must-merge" => tile_count(&after) == tile_count(board),
+            "must-grow-late" => moves <= 2 && largest(&after, fault) == largest(board, fault),
+            "loses-one-opening" => played == [RIGHT, DOWN] && direction == LEFT,
+            "bound-too-tight" => largest(board, fault) << (moves - 1) <= best && moves > 1,
+            _ => false,
+        };
+        if !skip {
+            best = best.max(search(&after, moves - 1, &[played, &[direction]].concat(), fault));
+        }
+    }
+    best
+}
+
+fn slide(board: &Board, direction: usize, fault: &str) -> Board {
+    let n = board.len();
+    let mut after = board.clone();
+    let mut carried = false;
+    for line in 0..n {
+        let untouched = match fault {
+            "last-line-down" => direction == DOWN && line == n - 1,
+            "first-line-right" => direction == RIGHT && line == 0,
+            "lines-past-16" => line >= 16,
+            "line-12-up" => direction == UP && line == 12,
+            "middle-line" => n % 2 == 1 && line == n / 2 && direction == RIGHT && n > 5,
+            _ => false,
+        };
+        if untouched {
+            continue;
+        }
+        let place = |step: usize| {
+            [(step, line), (n - 1 - step, line), (line, step), (line, n - 1 - step)][direction]
+        };
+        let mut cells: Vec<i64> =
+            (0..n).map(place).map(|(row, column)| board[row][column]).collect();
+        let far_end = fault == "far-end" || (fault == "far-end-down" && direction == DOWN);
+        if far_end {
+            cells.reverse();
+        }
+        if fault != "flag-kept-between-lines" {
+            carried = false;
+        }
+        let mut tiles = merge(&cells, &mut carried, fault);
+        if far_end || fault == "reversed" || (fault == "reversed-right" && direction == RIGHT) {
+            tiles.reverse();
+        }
+        for step in 0..n {
+            let (row, column) = place(step);
+            let stale =
+                fault == "last-cell-uncleared" && direction == LEFT && step == n - 1 && n > 3;
+            after[row][column] =
+                tiles.get(step).copied().unwrap_or(if stale { cells[step] } else { 0 });
+        }
+    }
+    after
+}
+
+fn merge(cells: &[i64], just_merged: &mut bool, fault: &str) -> Vec<i64> {
+    let mut tiles: Vec<i64> = Vec::new();
+    let (mut gap, mut merges) = (0, 0);
+    for &tile in cells {
+        if tile == 0 {
+            gap += 1;
+            continue;
+        }
+        let blocked = match fault {
+            "merges-again" => false,
+            "gap-blocks" => *just_merged || gap > 0,
+            "long-gap-blocks" => *just_merged || gap > 8,
+            "one-merge-a-line" => merges > 0,
+            "four-merges-a-line" => *just_merged || merges == 4,
+            "boxed-integers" => *just_merged || tile > 127,
+            "stops-at-2048" => *just_merged || tile == 2048,
+            _ => *just_merged,
+        };
+        if tiles.last() == Some(&tile) && !blocked {
+            *tiles.last_mut().unwrap() *= 2;
+            (*just_merged, merges) = (true, merges + 1);
+        } else {
+            *just_merged &= fault == "flag-kept-between-lines" && tiles.is_empty();
+            tiles.push(tile);
+        }
+        gap = 0;
+    }
+    tiles
+}
