@@ -122,12 +122,12 @@ fn slide(board: &Board, direction: usize, fault: &str) -> Board {
         if far_end || fault == "reversed" || (fault == "reversed-right" && direction == RIGHT) {
             tiles.reverse();
         }
-        for step in 0..n {
+        for (step, &old) in cells.iter().enumerate() {
             let (row, column) = place(step);
             let stale =
                 fault == "last-cell-uncleared" && direction == LEFT && step == n - 1 && n > 3;
             after[row][column] =
-                tiles.get(step).copied().unwrap_or(if stale { cells[step] } else { 0 });
+                tiles.get(step).copied().unwrap_or(if stale { old } else { 0 });
         }
     }
     after

@@ -1,0 +1,25 @@
+//! Throughput of each kernel beside its naive twin. Every benchmark first checks its answer.
+
+mod baseline;
+mod dice;
+mod inputs;
+mod moves;
+mod reading;
+mod search;
+
+use std::time::Duration;
+
+use criterion::Criterion;
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(1))
+        .configure_from_args();
+    moves::benchmark(&mut criterion);
+    search::benchmark(&mut criterion);
+    dice::benchmark(&mut criterion);
+    reading::benchmark(&mut criterion);
+    criterion.final_summary();
+}

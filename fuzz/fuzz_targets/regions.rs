@@ -1,0 +1,19 @@
+//! Union-find over runs against flood fill.
+#![no_main]
+
+use slideroll::dice::{Grid, Regions};
+use slideroll::{Cell, reference};
+use slideroll_fuzz::Numbers;
+
+libfuzzer_sys::fuzz_target!(|input: Numbers<200>| {
+    let regions = Regions::new(&Grid::from_rows(&input.0).unwrap());
+    let expected = reference::dice::regions(&input.0);
+    assert!(regions.labels().eq(expected.iter().flatten().map(|&(label, _)| label)));
+    assert_eq!(regions.labels().max(), Some(regions.count() - 1));
+    for (row, line) in expected.iter().enumerate() {
+        for (column, &(label, size)) in line.iter().enumerate() {
+            let cell = Cell::new(row, column);
+            assert_eq!((regions.label_at(cell), regions.size_at(cell)), (Some(label), Some(size)));
+        }
+    }
+});
