@@ -21,14 +21,19 @@ pub struct Slide<B> {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct MoveSet(u8);
 
-/// The members of each set, two bits each from the low end, with their number in the high byte.
-const MEMBERS: [u16; 16] = {
-    let mut table = [0; 16];
-    let mut set: usize = 1;
-    while set < 16 {
-        let rest = table[set & (set - 1)];
-        table[set] = ((rest & 0xff00) + 0x100) | (rest & 0xff) << 2 | set.trailing_zeros() as u16;
-        set += 1;
+/// Twelve divides evenly among one to four members, so one of twelve equally likely words can hold
+/// a fair choice for every set, in two bits each. The word is then drawn before the set is known.
+const CHOICES: [u32; 12] = {
+    let mut table = [0; 12];
+    let mut index: usize = 0;
+    while index < 12 * 15 {
+        let (draw, set) = (index / 15, index % 15 + 1);
+        let (mut rest, mut skipped) = (set as u32, 0);
+        while skipped < draw as u32 % set.count_ones() {
+            (rest, skipped) = (rest & (rest - 1), skipped + 1);
+        }
+        table[draw] |= rest.trailing_zeros() << (2 * set);
+        index += 1;
     }
     table
 };
@@ -55,7 +60,7 @@ impl MoveSet {
     /// The number of moves.
     #[inline]
     pub fn len(self) -> usize {
-        usize::from(MEMBERS[usize::from(self.0 % 16)] >> 8)
+        self.0.count_ones() as usize
     }
 
     /// Whether there is no move.
@@ -76,9 +81,8 @@ impl MoveSet {
         if self.is_empty() {
             return None;
         }
-        let place = (u128::from(rng.next_u64()) * self.len() as u128) >> 64;
-        let members = usize::from(MEMBERS[usize::from(self.0 % 16)]);
-        Some(Direction::from_low_bits(members >> (2 * place as usize)))
+        let draw = (u128::from(rng.next_u64()) * CHOICES.len() as u128) >> 64;
+        Some(Direction::from_low_bits((CHOICES[draw as usize] >> (2 * self.0)) as usize))
     }
 }
 

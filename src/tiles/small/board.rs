@@ -194,11 +194,11 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
     #[inline]
     fn legal_moves(&self) -> MoveSet {
         let occupied = Nibbles::occupied(self.0);
-        // A move is legal if a tile has an empty cell or its equal on that side.
+        // A move is idle if every tile has a different tile on that side, or the wall.
         let along = |step: u32, has_next: u64| {
-            let next = occupied >> step;
-            let equal = occupied & Nibbles::empty(self.0 ^ self.0 >> step);
-            [equal | next & !occupied, equal | occupied & !next].map(|cells| cells & has_next != 0)
+            let (first, second) = (occupied & has_next, occupied >> step & has_next);
+            let blocked = first & second & Nibbles::occupied(self.0 ^ self.0 >> step);
+            [second != blocked, first != blocked]
         };
         let [left, right] = along(4, Self::INSIDE >> 4 & Self::INSIDE & 0x0fff_0fff_0fff_0fff);
         let [up, down] = along(16, Self::INSIDE >> 16);

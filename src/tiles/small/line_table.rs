@@ -2,8 +2,8 @@ use std::fmt;
 use std::ops::Add;
 
 use super::SmallBoard;
-use super::tables::{LINES, table_of};
-use super::word::{lines, transposed};
+use super::tables::{LINES, boxed};
+use super::word::{columns, rows};
 
 /// Your own function of a line, worked out once for every line and then summed over a board's
 /// rows and columns in eight look-ups, as expectimax heuristics do.
@@ -37,7 +37,7 @@ impl<T: Copy + Add<Output = T>, const ROWS: usize, const COLUMNS: usize>
             let values: Vec<T> = (0..1usize << (4 * cells))
                 .map(|line| value(&[0, 4, 8, 12].map(|shift| (line >> shift & 15) as u8)[..cells]))
                 .collect();
-            table_of(|line| values[line as usize % values.len()])
+            boxed(values.repeat(LINES / values.len()))
         };
         Self { rows: table(COLUMNS), columns: (ROWS != COLUMNS).then(|| table(ROWS)) }
     }
@@ -46,13 +46,12 @@ impl<T: Copy + Add<Output = T>, const ROWS: usize, const COLUMNS: usize>
     /// must have room for eight values.
     #[inline]
     pub fn sum(&self, board: SmallBoard<ROWS, COLUMNS>) -> T {
-        let total = |table: &[T; LINES], word: u64, count: usize| {
-            let lines = lines(word);
-            lines[1..count].iter().fold(table[lines[0]], |sum, &line| sum + table[line])
+        let total = |table: &[T; LINES], lines: &[usize]| {
+            lines[1..].iter().fold(table[lines[0]], |sum, &line| sum + table[line])
         };
-        let columns = self.columns.as_ref().filter(|_| ROWS != COLUMNS).unwrap_or(&self.rows);
-        total(&self.rows, board.to_raw(), ROWS)
-            + total(columns, transposed(board.to_raw()), COLUMNS)
+        let for_columns = self.columns.as_ref().filter(|_| ROWS != COLUMNS).unwrap_or(&self.rows);
+        total(&self.rows, &rows(board.to_raw())[..ROWS])
+            + total(for_columns, &columns(board.to_raw())[..COLUMNS])
     }
 }
 

@@ -1,8 +1,17 @@
 //! Both moves of every line of four cells.
+//!
+//! One word holds both, with room between them for the next line's, so four look-ups fill two
+//! words that one swap turns into two boards. With `a` for the move toward the first cell and `b`
+//! for the other, from the low end:
+//!
+//! ```text
+//! as a row      aaaa .... bbbb ....
+//! as a column   a.b. a.b. a.b. a.b.
+//! ```
 
-use once_cell::sync::Lazy;
+use once_cell::race::OnceBox;
 
-use super::word::{flipped_left_right, lines, transposed};
+use super::word::{columns, flipped_left_right, rows, transposed};
 use crate::tiles::packed::{Lanes, NARROW, Row, RowTables};
 
 pub(super) const LINES: usize = 1 << 16;
@@ -11,18 +20,18 @@ pub(super) const LINES: usize = 1 << 16;
 /// still fit, so one comparison after summing finds an overflow.
 pub(super) const OVERFLOW: u32 = 1 << 24;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Entry {
-    /// The line moved toward its first and its last cell, laid out as column 0.
-    columns: [u64; 2],
-    /// The same as row 0.
-    rows: [u16; 2],
-    /// Both moves merge the same values.
-    reward: u32,
-}
+/// Zeros before each table, which keep a line's entries out of one cache set.
+const PADDING: usize = 13 * 64;
+const AS_ROW: usize = PADDING;
+const AS_COLUMN: usize = AS_ROW + 8 * LINES + PADDING;
+/// Four bytes a line. Both moves merge the same values.
+const REWARDS: usize = AS_COLUMN + 8 * LINES + PADDING;
 
-pub(super) struct LineMoves(Box<[Entry; LINES]>);
+/// The three tables, little-endian.
+type Bytes = [u8; REWARDS + 4 * LINES];
+
+#[derive(Clone, Copy)]
+pub(super) struct LineMoves(&'static Bytes);
 
 /// Both moves along one axis: toward the first cell, then toward the last.
 pub(super) struct AxisMoves {
@@ -30,66 +39,85 @@ pub(super) struct AxisMoves {
     pub(super) reward: u32,
 }
 
-/// A boxed table with an entry for each line, built without passing through the stack.
-pub(super) fn table_of<T>(entry: impl FnMut(u64) -> T) -> Box<[T; LINES]> {
-    let entries: Box<[T]> = (0..LINES as u64).map(entry).collect();
-    entries.try_into().unwrap_or_else(|_| unreachable!("there is one entry a line"))
+/// A boxed array, built without passing through the stack.
+pub(super) fn boxed<T, const N: usize>(entries: Vec<T>) -> Box<[T; N]> {
+    entries.try_into().unwrap_or_else(|_| unreachable!("a table has a fixed length"))
 }
 
 impl LineMoves {
     #[inline(always)]
-    pub(super) fn get() -> &'static Self {
-        static TABLE: Lazy<LineMoves> = Lazy::new(LineMoves::build);
-        &TABLE
+    pub(super) fn get() -> Self {
+        static TABLES: OnceBox<Bytes> = OnceBox::new();
+        Self(TABLES.get_or_init(build))
     }
 
-    fn build() -> Self {
-        let tables = RowTables::get::<NARROW>();
-        let slide = |line: u64| {
-            let closed = Row::<NARROW, 1>::load(&[line]).close_gaps(tables);
-            let (merged, pairs) = closed.merge(tables);
-            let mut reward = 0;
-            closed.for_each_flagged(pairs, |exponent| {
-                let fits = u64::from(exponent) < Lanes::<NARROW>::MAX_CODE;
-                reward += if fits { 2 << exponent } else { OVERFLOW };
-            });
-            (merged.words()[0] & 0xffff, reward)
+    #[inline(always)]
+    fn bytes<const N: usize>(self, start: usize) -> [u8; N] {
+        self.0[start..start + N].try_into().unwrap_or([0; N])
+    }
+
+    #[inline(always)]
+    fn word(self, start: usize) -> u64 {
+        u64::from_le_bytes(self.bytes(start))
+    }
+
+    #[inline(always)]
+    fn reward(self, lines: [usize; 4]) -> u32 {
+        lines.into_iter().map(|line| u32::from_le_bytes(self.bytes(REWARDS + 4 * line))).sum()
+    }
+
+    #[inline(always)]
+    pub(super) fn along_rows<const COLUMNS: usize>(self, word: u64) -> AxisMoves {
+        let rows = rows(word);
+        // Reading two bytes early brings in the zeros that end the entry before: a free shift.
+        let pair = |first: usize| {
+            self.word(AS_ROW + 8 * rows[first]) | self.word(AS_ROW - 2 + 8 * rows[first + 1])
         };
-        Self(table_of(|line| {
-            let (to_first, reward) = slide(line);
-            let moves = [to_first, flipped_left_right(slide(flipped_left_right(line)).0)];
-            Entry { columns: moves.map(transposed), rows: moves.map(|row| row as u16), reward }
-        }))
-    }
-
-    #[inline(always)]
-    pub(super) fn along_rows<const COLUMNS: usize>(&self, word: u64) -> AxisMoves {
+        let [left, right] = unmixed(pair(0), pair(2), 0xffff_ffff, 32);
         // A short line is moved to the far end of the four cells, then shifted back to its own.
-        let mut moves =
-            self.gather(word, |entry, index| entry.rows.map(|row| u64::from(row) << (16 * index)));
-        moves.words[1] >>= 4 * (4 - COLUMNS);
-        moves
+        AxisMoves { words: [left, right >> (4 * (4 - COLUMNS))], reward: self.reward(rows) }
     }
 
     #[inline(always)]
-    pub(super) fn along_columns<const ROWS: usize>(&self, word: u64) -> AxisMoves {
-        let mut moves = self.gather(transposed(word), |entry, index| {
-            entry.columns.map(|column| column << (4 * index))
+    pub(super) fn along_columns<const ROWS: usize>(self, word: u64) -> AxisMoves {
+        let columns = columns(word);
+        let pair = |first: usize| {
+            self.word(AS_COLUMN + 8 * columns[first])
+                | self.word(AS_COLUMN + 8 * columns[first + 1]) << 4
+        };
+        let [up, down] = unmixed(pair(0), pair(2), 0x00ff_00ff_00ff_00ff, 8);
+        AxisMoves { words: [up, down >> (16 * (4 - ROWS))], reward: self.reward(columns) }
+    }
+}
+
+/// From two halves of a board that each hold both moves, to the two boards.
+#[inline(always)]
+fn unmixed(first_half: u64, second_half: u64, mask: u64, distance: u32) -> [u64; 2] {
+    let delta = (first_half >> distance ^ second_half) & mask;
+    [first_half ^ delta << distance, second_half ^ delta]
+}
+
+#[cold]
+fn build() -> Box<Bytes> {
+    let tables = RowTables::get::<NARROW>();
+    let slide = |line: u64| {
+        let closed = Row::<NARROW, 1>::load(&[line]).close_gaps(tables);
+        let (merged, pairs) = closed.merge(tables);
+        let mut reward = 0;
+        closed.for_each_flagged(pairs, |exponent| {
+            let fits = u64::from(exponent) < Lanes::<NARROW>::MAX_CODE;
+            reward += if fits { 2 << exponent } else { OVERFLOW };
         });
-        moves.words[1] >>= 16 * (4 - ROWS);
-        moves
+        (merged.words()[0] & 0xffff, reward)
+    };
+    let mut bytes: Box<Bytes> = boxed(vec![0; size_of::<Bytes>()]);
+    for line in 0..LINES {
+        let (forward, reward) = slide(line as u64);
+        let back = flipped_left_right(slide(flipped_left_right(line as u64)).0);
+        let as_column = transposed(forward) | transposed(back) << 8;
+        bytes[AS_ROW + 8 * line..][..8].copy_from_slice(&(forward | back << 32).to_le_bytes());
+        bytes[AS_COLUMN + 8 * line..][..8].copy_from_slice(&as_column.to_le_bytes());
+        bytes[REWARDS + 4 * line..][..4].copy_from_slice(&reward.to_le_bytes());
     }
-
-    #[inline(always)]
-    fn gather(&self, word: u64, placed: impl Fn(&Entry, usize) -> [u64; 2]) -> AxisMoves {
-        let mut moves = AxisMoves { words: [0; 2], reward: 0 };
-        for (index, line) in lines(word).into_iter().enumerate() {
-            let entry = &self.0[line];
-            let [to_first, to_last] = placed(entry, index);
-            moves.words[0] |= to_first;
-            moves.words[1] |= to_last;
-            moves.reward += entry.reward;
-        }
-        moves
-    }
+    bytes
 }

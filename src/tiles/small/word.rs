@@ -2,8 +2,16 @@
 
 /// The four rows, as table indices.
 #[inline(always)]
-pub(super) fn lines(word: u64) -> [usize; 4] {
+pub(super) fn rows(word: u64) -> [usize; 4] {
     [0, 16, 32, 48].map(|shift| usize::from((word >> shift) as u16))
+}
+
+/// The four columns, as table indices. A product gathers each sooner than a transposition would.
+#[inline(always)]
+pub(super) fn columns(word: u64) -> [usize; 4] {
+    [0, 4, 8, 12].map(|shift| {
+        ((word >> shift & 0x000f_000f_000f_000f).wrapping_mul(0x0001_0010_0100_1000) >> 48) as usize
+    })
 }
 
 /// Swaps the bits of `mask` with those `distance` higher.

@@ -126,8 +126,7 @@ fn slide(board: &Board, direction: usize, fault: &str) -> Board {
             let (row, column) = place(step);
             let stale =
                 fault == "last-cell-uncleared" && direction == LEFT && step == n - 1 && n > 3;
-            after[row][column] =
-                tiles.get(step).copied().unwrap_or(if stale { old } else { 0 });
+            after[row][column] = tiles.get(step).copied().unwrap_or(if stale { old } else { 0 });
         }
     }
     after
