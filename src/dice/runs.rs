@@ -12,6 +12,7 @@ use bitvec::order::Lsb0;
 use bitvec::vec::BitVec;
 
 use super::Grid;
+use crate::bits::ones;
 
 /// Cells in a word of bits.
 const BLOCK: usize = usize::BITS as usize;
@@ -60,7 +61,8 @@ impl Runs {
     pub(super) fn for_each_length(&self, mut visit: impl FnMut(u32)) {
         let mut start = 0;
         for (index, &block) in self.starts.as_raw_slice().iter().enumerate() {
-            for bit in ones(if index == 0 { block - 1 } else { block }) {
+            // Each start ends the run before it, except the very first.
+            for bit in ones(block as u64 - u64::from(index == 0)) {
                 let next = (index * BLOCK + bit) as u32;
                 visit(next - std::mem::replace(&mut start, next));
             }
@@ -77,7 +79,7 @@ impl Runs {
             // If the cell before is in this run and linked, both cells above are one run too.
             let links = equal_above & (starts | !(equal_above << 1 | carry));
             carry = equal_above >> (BLOCK - 1);
-            for bit in ones(links) {
+            for bit in ones(links as u64) {
                 let cell = index * BLOCK + bit;
                 visit(self.containing(cell), self.containing(cell - grid.columns()));
             }
@@ -86,17 +88,10 @@ impl Runs {
 
     /// For each cell in order, whether it starts a run.
     pub(super) fn starts(&self) -> impl ExactSizeIterator<Item = bool> {
-        self.starts.iter().by_vals()
+        // The bit vector's own iterator costs half a nanosecond more a cell.
+        let blocks = self.starts.as_raw_slice();
+        (0..self.starts.len()).map(|cell| blocks[cell / BLOCK] >> (cell % BLOCK) & 1 == 1)
     }
-}
-
-#[inline]
-fn ones(mut bits: usize) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = bits.trailing_zeros() as usize;
-        bits &= bits.checked_sub(1)?;
-        Some(bit)
-    })
 }
 
 /// A bit for each cell of the block at `first` that equals the cell `distance` before it.

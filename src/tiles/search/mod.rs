@@ -3,11 +3,12 @@
 //! Everything rests on one exact question: *can this tile be made in this many moves?*
 //!
 //! ```text
-//! solver    raises the tile until the answer is no; shortest finds the play by asking too
-//! hunt      answers the question depth first, on one thread or several
-//! beam      runs beside the hunt, to find a yes early
-//! expand    makes the moves of one node, and builds the children that can still win
-//! bound     says which those are          cache   remembers nodes already taken
+//! solver      raises the tile until the answer is no; shortest finds the play by asking too
+//! hunt        answers the question depth first; threads and crew spread it over cores
+//! beam        runs beside the hunt, to find a yes early
+//! expand      makes the moves of one node, and children builds those that can still win
+//! bound       says which those are, and lookahead and foresight say so before they are built
+//! cache       remembers the nodes already taken
 //! ```
 
 mod beam;
