@@ -6,8 +6,8 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use slideroll::tiles::{LineTable, OverflowError, Slide, SmallBoard, SpawnOdds, TileBoard};
 
-/// Spawns to look past, at most.
-const DEPTH: u32 = 3;
+/// With this few empty cells, the player looks past three spawns instead of two.
+const CROWDED: usize = 2;
 /// Less likely boards are judged as they stand.
 const UNLIKELY: f64 = 0.002;
 const DEAD: f64 = -1e6;
@@ -73,7 +73,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             |board: SmallBoard| board.spawn(SpawnOdds::default(), &mut rng).unwrap_or(board);
         let one_tile = spawn(SmallBoard::new());
         let (mut board, mut score) = (spawn(one_tile), 0);
-        while let Some((slide, _)) = player.choose(board, DEPTH, 1.0)? {
+        while let Some((slide, _)) =
+            player.choose(board, 2 + u32::from(board.empty_count() <= CROWDED), 1.0)?
+        {
             board = spawn(slide.board);
             score += slide.reward;
         }

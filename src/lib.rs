@@ -31,3 +31,7 @@ pub mod tiles;
 
 pub use cell::Cell;
 pub use direction::Direction;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,5 +1,6 @@
 //! The library against its naive twins, through the public API.
 
+mod api;
 mod boards;
 mod dice;
 mod random;

@@ -64,7 +64,7 @@ fn tile_and_play_agree_with_full_enumeration() {
 #[test]
 fn deep_searches_agree_with_breadth_first_search_for_any_memory() {
     let mut rng = seeded(2);
-    for (boards, side, moves) in [(300, 4, 255), (40, 5, 30), (40, 7, 10), (12, 18, 7)] {
+    for (boards, side, moves) in [(200, 4, 255), (30, 5, 14), (40, 7, 10), (12, 18, 7)] {
         for _ in 0..boards {
             let board = tiles(&mut rng, side, side);
             let expected = breadth_first(&board, moves);

@@ -1,0 +1,66 @@
+use std::collections::BTreeSet;
+use std::fs;
+
+use slideroll::reference;
+use slideroll::text::{Layout, read_dice, read_tiles};
+use slideroll::tiles::TileBoard;
+
+use crate::run::{command, run, slideroll};
+
+#[test]
+fn boards_stay_within_the_limits_and_reach_them() {
+    let text = slideroll("generate tiles --seed 1 --cases 120", "").output();
+    let boards = read_tiles(text.as_bytes(), Layout::Plain).unwrap().cases;
+    assert!(boards.len() == 120 && boards.is_sorted_by_key(TileBoard::rows));
+    assert!(boards.iter().all(|board| board.largest_tile() > 0));
+    assert_eq!(boards.iter().map(TileBoard::rows).collect::<BTreeSet<_>>(), (1..=20).collect());
+    let tiles: BTreeSet<_> = boards.iter().flat_map(|board| board.to_rows().concat()).collect();
+    assert_eq!(tiles, (1..=10).map(|exponent| 1 << exponent).chain([0]).collect());
+}
+
+#[test]
+fn grids_stay_within_the_limits_and_reach_them() {
+    let text = slideroll("generate dice --seed 1 --cases 120", "").output();
+    assert_eq!(text, slideroll("generate dice --seed 1 --cases 120", "").output());
+    let cases = read_dice(text.as_bytes(), Layout::Plain).unwrap().cases;
+    let span = |values: BTreeSet<u64>| (*values.first().unwrap(), *values.last().unwrap());
+    assert_eq!(
+        span(
+            cases
+                .iter()
+                .flat_map(|case| [case.grid.rows() as u64, case.grid.columns() as u64])
+                .collect()
+        ),
+        (2, 20)
+    );
+    assert_eq!(
+        span(cases.iter().flat_map(|case| case.grid.as_slice()).map(|&cell| cell.into()).collect()),
+        (1, 9)
+    );
+    assert_eq!(span(cases.iter().map(|case| case.rolls).collect()), (1, 1000));
+}
+
+#[test]
+fn saved_cases_have_right_answers_and_overwrite_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    fs::write(folder.path().join("tiles-7-1.out"), "mine").unwrap();
+    run(
+        command("generate tiles --seed 7 --cases 2 --size 3 --moves 4 --save").arg(folder.path()),
+        "",
+    )
+    .output();
+    assert_eq!(
+        (read("tiles-7-1.out"), fs::read_dir(folder.path()).unwrap().count()),
+        ("mine".into(), 5)
+    );
+    for name in ["tiles-7-1_2", "tiles-7-2"] {
+        let rows = read_tiles(read(&format!("{name}.in")).as_bytes(), Layout::Plain).unwrap().cases
+            [0]
+        .to_rows();
+        assert_eq!(
+            (rows.len(), read(&format!("{name}.out"))),
+            (3, format!("{}\n", reference::tiles::best_tile(&rows, 4)))
+        );
+    }
+}

@@ -1,0 +1,218 @@
+//! Every public item, with its signature spelled out. A released program looks like this, so this
+//! file only ever grows.
+
+use std::error::Error;
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::sync::Arc;
+use std::time::Duration;
+
+use slideroll::Direction::{self, Down, Left, Right, Up};
+use slideroll::dice::{
+    Cycle, Die, Face, Finish, Grid, GridError, Orientation, Pose, Regions, Step, Steps, Walk,
+    WalkError,
+};
+use slideroll::text::{self, DiceCase, Input, Layout, ReadError, ReadErrorKind};
+use slideroll::tiles::{
+    self, Board, BoardError, LineTable, MoveSet, MoveSetIter, Outcome, OverflowError, Progress,
+    Slide, SmallBoard, Solver, Spawn, SpawnOdds, Statistics, Stop, Symmetry, TileBoard,
+};
+use slideroll::{Cell, reference};
+
+use crate::random::seeded;
+
+const fn shared<T: Debug + Send + Sync>() {}
+const fn value<T: Clone + Eq + Hash + Debug + Send + Sync>() {}
+const fn key<T: Copy + Ord + Hash + Debug + Send + Sync>() {}
+const fn error<T: Error + Display + Send + Sync + 'static>() {}
+
+const _: &[()] = &[
+    key::<Cell>(),
+    key::<Direction>(),
+    key::<SmallBoard<2, 3>>(),
+    key::<Symmetry>(),
+    key::<Face>(),
+    key::<Orientation>(),
+    value::<Board>(),
+    value::<Slide<Board>>(),
+    value::<MoveSet>(),
+    value::<Stop>(),
+    value::<Die<String>>(),
+    value::<Grid>(),
+    value::<Pose>(),
+    value::<Step>(),
+    value::<Finish>(),
+    value::<Cycle>(),
+    value::<DiceCase>(),
+    value::<Layout>(),
+    value::<ReadErrorKind>(),
+    shared::<Solver>(),
+    shared::<Outcome>(),
+    shared::<LineTable<f32>>(),
+    shared::<Regions>(),
+    shared::<Walk>(),
+    shared::<Steps>(),
+    error::<BoardError>(),
+    error::<OverflowError>(),
+    error::<GridError>(),
+    error::<WalkError>(),
+    error::<ReadError>(),
+];
+
+#[test]
+fn cells_and_directions() {
+    assert_eq!(Cell::default().neighbour(Down, 2, 2), Some(Cell { row: 1, column: 0 }));
+    assert_eq!(Direction::ALL.map(Direction::index), [0, 1, 2, 3]);
+    assert_eq!([Up.clockwise(), Up.opposite(), Up.anticlockwise()], [Right, Down, Left]);
+    assert_eq!((Left.is_horizontal(), Left.letter(), Left.compass_letter()), (true, 'L', 'W'));
+    assert_eq!(
+        [Direction::from_letter('d'), Direction::from_compass_letter('N')],
+        [Some(Down), Some(Up)]
+    );
+}
+
+fn shared_vocabulary<B: TileBoard>() -> Result<(), Box<dyn Error>> {
+    let board: B = B::from_rows(&[[2, 2], [0, 8]])?;
+    assert_eq!(board.to_string().parse::<B>()?, board);
+    assert_eq!((board.rows(), board.columns(), board.get(Cell::new(1, 1))), (2, 2, Some(8)));
+    assert!(board.row(1).unwrap().eq([0, 8]) && board.column(0).unwrap().eq([2, 0]));
+    assert!(board.row(2).is_none() && board.column(2).is_none());
+    assert_eq!(board.cells().last(), Some((Cell::new(1, 1), 8)));
+    assert!(board.empty_cells().eq([Cell::new(1, 0)]));
+    assert_eq!((board.empty_count(), board.largest_tile(), board.tile_sum()), (1, 8, 12));
+    assert_eq!(board.with_tile(Cell::new(0, 0), 0)?.to_rows(), [[0, 2], [0, 8]]);
+
+    let slides: [Slide<B>; 4] = board.slides()?;
+    assert_eq!(board.slide(Left)?, Slide { board: "4 . / 8 .".parse()?, reward: 4, moved: true });
+    let legal: MoveSet = board.legal_moves();
+    let moves: MoveSetIter = legal.into_iter();
+    assert!(moves.eq([Left, Right, Down]) && legal == MoveSet::legal_in(&slides));
+    assert!(
+        legal.contains(legal.choose(&mut seeded(1)).unwrap()) && legal.iter().len() == legal.len()
+    );
+    assert!(!board.is_game_over() && MoveSet::default().is_empty());
+
+    let spawn: Spawn<B> = board.spawns(SpawnOdds::default()).next().unwrap();
+    assert_eq!((spawn.cell, spawn.tile, spawn.probability), (Cell::new(1, 0), 2, 0.9));
+    assert_eq!(board.spawn(SpawnOdds::with_fours(0.0).unwrap(), &mut seeded(1)), Some(spawn.board));
+
+    let (canonical, symmetry): (B, Symmetry) = board.canonical();
+    assert_eq!(canonical.transformed(symmetry.inverse()).as_ref(), Some(&board));
+    assert_eq!(
+        (board.symmetries(), Symmetry::Clockwise.map_direction(Up)),
+        (&Symmetry::ALL[..], Right)
+    );
+    assert_eq!(board.into().play([Left]), "4 . / 8 .".parse()?);
+    Ok(())
+}
+
+#[test]
+fn boards() -> Result<(), Box<dyn Error>> {
+    shared_vocabulary::<Board>()?;
+    shared_vocabulary::<SmallBoard<2, 2>>()?;
+    assert_eq!((Board::MAX_SIDE, Board::MAX_TILE_SUM, size_of::<SmallBoard>()), (64, 1 << 60, 8));
+    assert_eq!(SmallBoard::try_from(&Board::new(4, 4)?)?, SmallBoard::<4, 4>::default());
+    let board = SmallBoard::<2, 2>::from_raw(0x0003_0021)?;
+    assert_eq!((board.to_rows(), board.to_raw()), (vec![vec![2, 4], vec![8, 0]], 0x0003_0021));
+    assert_eq!(LineTable::new(|line: &[u8]| line[0]).sum(board), 7);
+    Ok(())
+}
+
+#[test]
+fn searching() {
+    let board: Board = "2 2 / . 4".parse().unwrap();
+    let mut solver = Solver::default();
+    solver.threads(1).memory_limit(1 << 20).time_limit(None::<Duration>).node_limit(Some(1 << 20));
+    solver.cancel_flag(Arc::default()).on_progress(
+        |Progress { best_tile, upper_bound, nodes, elapsed, .. }| {
+            let _: (u64, u64, u64, Duration) = (best_tile, upper_bound, nodes, elapsed);
+        },
+    );
+    let Outcome { best_tile, upper_bound, moves, stopped, statistics, .. } =
+        solver.best_play(&board, 5);
+    assert_eq!((best_tile, upper_bound, moves, stopped), (8, 8, Some(vec![Left, Up]), None));
+    let Statistics { nodes, cache_hits, memory, elapsed, .. } = statistics;
+    let _: (u64, u64, usize, Duration) = (nodes, cache_hits, memory, elapsed);
+    assert!(solver.best_tile(&board, 1).is_exact() && solver.best_tile(&board, 1).moves.is_none());
+
+    let rows = board.to_rows();
+    assert_eq!(tiles::best_tile(&board, 1), reference::tiles::best_tile(&rows, 1));
+    assert_eq!(reference::tiles::best_play(&rows, 5), (8, vec![Left, Up]));
+    assert_eq!(reference::tiles::slide(&rows, Right), (vec![vec![0, 4], vec![0, 4]], 4));
+}
+
+#[test]
+fn dice() -> Result<(), Box<dyn Error>> {
+    let turn = Orientation::default().roll(Right).spin_clockwise().spin_anticlockwise();
+    assert_eq!(
+        (turn.face_at(Face::Top), turn.compose(turn.inverse())),
+        (Face::West, Orientation::IDENTITY)
+    );
+    assert_eq!(
+        (Orientation::from_index(turn.index()), Orientation::all().len()),
+        (Some(turn), Orientation::COUNT)
+    );
+    let mut die: Die<Face> = Die::new(Face::ALL).rotate(turn);
+    die[Face::Top] = Face::Bottom;
+    assert_eq!(
+        die.faces(),
+        [Face::Bottom, Face::North, Face::Top, Face::South, Face::Bottom, Face::East]
+    );
+    assert_eq!(Die::STANDARD.roll(Right).orientation(), turn);
+
+    let grid = Grid::from_vec(2, 2, vec![7, 7, 7, 8])?;
+    assert_eq!((Grid::from_rows(&grid.to_rows())?, Grid::MAX_CELLS), (grid.clone(), 1 << 28));
+    assert_eq!(
+        (grid.rows(), grid.columns(), grid.get(Cell::new(1, 1)), grid.as_slice()),
+        (2, 2, Some(8), &[7, 7, 7, 8][..])
+    );
+    let regions = Regions::new(&grid);
+    assert!(
+        regions.labels().eq([0, 0, 0, 1]) && regions.sizes().eq([3, 1]) && regions.count() == 2
+    );
+    assert_eq!(
+        [regions.label_at(Cell::new(1, 1)), regions.size_at(Cell::new(0, 1)), regions.size(1)],
+        [Some(1), Some(3), Some(1)]
+    );
+
+    let mut walk =
+        Walk::new(&grid, Pose { cell: Cell::new(1, 1), heading: Up, die: Die::STANDARD })?;
+    walk.set_start(Pose::default())?;
+    assert_eq!((walk.start(), walk.grid(), walk.regions().count()), (Pose::default(), &grid, 2));
+    let Step { rolled, pose, number, region_size, points, .. } = walk.steps().next().unwrap();
+    assert_eq!(
+        (rolled, pose.heading, number, region_size, points),
+        (Right, Up, 7u8, 3usize, 21u64)
+    );
+    let (finish, cycle): (Finish, Cycle) = (walk.after(1), walk.cycle());
+    assert_eq!((finish.score, finish.pose), (21u128, pose));
+    assert_eq!(
+        walk.after(cycle.tail + cycle.length).score - walk.after(cycle.tail).score,
+        cycle.score
+    );
+
+    let (rows, start) = (
+        grid.to_rows(),
+        reference::dice::State { row: 0, column: 0, heading: Right, faces: [1, 2, 3, 5, 4, 6] },
+    );
+    assert_eq!(
+        (reference::dice::score(&rows, start, 1), reference::dice::regions(&rows)[1][1]),
+        (21, (1, 1))
+    );
+    assert_eq!(reference::dice::walk(&rows, start).next().unwrap().1, 21);
+    Ok(())
+}
+
+#[test]
+fn reading() -> Result<(), Box<dyn Error>> {
+    let Input { cases, skipped_lines, first_skipped_line, .. } =
+        text::read_dice(&b"1\nnote\n2 2 9\n1 2\n3 4"[..], Layout::Counted)?;
+    assert_eq!(cases, [DiceCase { grid: Grid::from_rows(&[[1, 2], [3, 4]])?, rolls: 9 }]);
+    assert_eq!((skipped_lines, first_skipped_line), (1u64, Some(2u64)));
+    let error: ReadError = text::read_tiles(&b"2\n2 2\n3 2"[..], Layout::default()).unwrap_err();
+    assert_eq!(
+        (error.kind(), error.line(), error.column(), error.looks_counted()),
+        (ReadErrorKind::BadValue, 3, 1, false)
+    );
+    Ok(())
+}
