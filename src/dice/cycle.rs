@@ -6,6 +6,8 @@
 
 use super::{Pose, Walk};
 
+const MARKERS: usize = 64;
+
 /// Where some number of rolls ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -69,14 +71,18 @@ impl Walk<'_> {
     /// the same die a lap earlier.
     fn run_one_lap(&self, limit: u64) -> (Runner, Option<Runner>) {
         let mut runner = self.runner();
-        let mut marker = runner;
+        // Brent's method needs only the latest marker. Keeping earlier ones too, by cell, finds a
+        // long cycle after a short tail in one lap instead of up to three.
+        let mut markers = [runner; MARKERS];
         while runner.rolls < limit {
             self.advance(&mut runner);
+            let marker =
+                &mut markers[(runner.pose.cell.row * 7 + runner.pose.cell.column) % MARKERS];
             if runner.pose == marker.pose {
-                return (runner, Some(marker));
+                return (runner, Some(*marker));
             }
             if runner.rolls.is_power_of_two() {
-                marker = runner;
+                *marker = runner;
             }
         }
         (runner, None)

@@ -22,6 +22,7 @@ pub(super) fn read<F: Format>(
         scanner: Scanner::new(source),
         input: Input { cases: Vec::new(), skipped_lines: 0, first_skipped_line: None },
         previous: None,
+        note_before_case: None,
         looks_counted: false,
     };
     match layout {
@@ -39,6 +40,7 @@ struct Reader<'a, F: Format> {
     scanner: Scanner<'a>,
     input: Input<F::Case>,
     previous: Option<Outline>,
+    note_before_case: Option<u64>,
     /// Whether a lone number comes first, and then a line as long as a header.
     looks_counted: bool,
 }
@@ -131,12 +133,23 @@ impl<F: Format> Reader<'_, F> {
                 return Ok(true);
             }
             self.input.skipped_lines += 1;
+            self.note_before_case = Some(self.scanner.position().line);
             self.input.first_skipped_line.get_or_insert(self.scanner.position().line);
         }
         Ok(false)
     }
 
     fn case(&mut self) -> Result<Outline, ReadError> {
+        let note = self.note_before_case.take();
+        self.header_and_cells().map_err(|error| match note {
+            Some(line) if matches!(error.kind(), BadHeader | BadShape | BadValue) => {
+                error.after_note(line)
+            }
+            _ => error,
+        })
+    }
+
+    fn header_and_cells(&mut self) -> Result<Outline, ReadError> {
         let start = self.scanner.position();
         if self.input.cases.len() == MOST_CASES {
             return Err(self

@@ -62,6 +62,12 @@ impl ReadError {
         error
     }
 
+    /// A damaged header can pass for a note, and then a row is blamed for being no header.
+    pub(super) fn after_note(mut self, line: u64) -> Self {
+        self.0.cause += &format!(" (line {line} was skipped as a note)");
+        self
+    }
+
     pub(super) fn looking_counted(mut self, looks_counted: bool) -> Self {
         self.0.looks_counted = looks_counted;
         self

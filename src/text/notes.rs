@@ -24,7 +24,7 @@ pub(super) fn starts_with_count(bytes: &[u8], header_length: usize) -> bool {
     lines.take(2).map(|line| words(line).count()).eq([1, header_length])
 }
 
-/// `16`, `-16`, `16.0`, `1e3`, `l6` and full-width digits do; `1.`, `#1` and `4x4` do not.
+/// `16`, `-16`, `16.0`, `1.6E+01`, `l6` and full-width digits do; `1.`, `#1` and `4x4` do not.
 fn resembles_number(word: &[u8]) -> bool {
     if word.iter().all(u8::is_ascii_digit) {
         return true;
@@ -37,10 +37,14 @@ fn resembles_number(word: &[u8]) -> bool {
         return !unsigned.is_empty();
     };
     let (before, after) = (&unsigned[..place], &unsigned[place + slip.len_utf8()..]);
-    after.chars().all(is_digit)
-        && match slip {
-            '.' => !after.is_empty(),
-            'x' | 'X' => before.is_empty() != after.is_empty(),
-            _ => slip.is_ascii_alphabetic() && unsigned.len() > 1,
-        }
+    let is_scientific = unsigned.starts_with(is_digit)
+        && unsigned.contains(['e', 'E'])
+        && unsigned.parse::<f64>().is_ok();
+    is_scientific
+        || after.chars().all(is_digit)
+            && match slip {
+                '.' => !after.is_empty(),
+                'x' | 'X' => before.is_empty() != after.is_empty(),
+                _ => slip.is_ascii_alphabetic() && unsigned.len() > 1,
+            }
 }

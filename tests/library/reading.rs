@@ -173,6 +173,8 @@ fn bad_grids_are_refused_with_place_and_cause() {
         ("3 2 1\n1 1 1\n1 1 1\n", (BadShape, 2, 5, "swapped")),
         ("2 2\n1 1\n1 1\n", (BadHeader, 1, 1, "N M K")),
         ("2 2 2 2 2 2 2\n2 2 2 2 2 2 2\n", (BadHeader, 1, 1, "no header")),
+        ("NaN,3,1\n1,2,2\n5,2,6\n", (BadValue, 2, 1, "line 1 was skipped as a note")),
+        ("2E+00,2E+00,1.5E+01\n1,2\n5,2\n", (NotANumber, 1, 1, "\"2E+00\"")),
         ("2 1 5\n1\n1\n", (BadValue, 1, 3, "at least 2")),
         ("16385 16384 1\n", (BadValue, 1, 1, "2^28")),
         ("4294967296 4294967296 1\n", (BadValue, 1, 1, "2^28")),

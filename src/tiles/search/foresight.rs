@@ -181,3 +181,57 @@ fn play_down<const BITS: usize>(code: u8, marks: &mut [Mark]) {
         *mark = Mark { noted: holding(code) | holding(code - 1) & repeats, lengths };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::Direction;
+    use crate::reference::tiles::slide;
+    use crate::tiles::packed::{NARROW, set_code};
+
+    /// A bound that is one too low seldom changes a search's answer, so it is tested directly.
+    fn assert_bounds_the_reference<const BITS: usize>() {
+        let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(BITS as u64);
+        let mut exact = 0;
+        for round in 0..4000 {
+            let [rows, columns] = [(); 2].map(|()| rng.random_range(1..=[4, 8, 20, 64][round % 4]));
+            let (top, code) = (rng.random_range(2..=8), rng.random_range(1..=3));
+            let stride = words_for(BITS, columns);
+            let (mut words, mut tiles) = (vec![0; rows * stride], vec![vec![0; columns]; rows]);
+            for crate::Cell { row, column } in crate::Cell::all(rows, columns) {
+                let cell = rng.random_range(u8::from(row == 0)..=top);
+                set_code(&mut words[row * stride..], BITS, column, cell);
+                tiles[row][column] = 1 << cell & !1;
+            }
+
+            let mass_above = |tiles: &[Vec<u64>]| {
+                tiles.concat().iter().filter(|&&tile| tile > 1 << code).sum::<u64>()
+            };
+            let firsts = [Direction::Up, Direction::Down].map(|first| slide(&tiles, first).0);
+            let seconds = firsts
+                .iter()
+                .flat_map(|after| Direction::ALL.map(|second| mass_above(&slide(after, second).0)));
+            let merges = ((seconds.max().unwrap() - mass_above(&tiles)) >> (code + 1)) as u16;
+
+            let may_pay = |owed| {
+                Foresight::default().may_pay::<BITS>(
+                    [&words; 2],
+                    [true; 2],
+                    (rows, columns),
+                    (code, owed),
+                )
+            };
+            assert_eq!(may_pay(merges), [true; 2], "code {code} in {tiles:?}");
+            exact += usize::from(may_pay(merges + 1) == [false; 2]);
+        }
+        assert!(exact > 1000, "the bound was exact only {exact} times");
+    }
+
+    #[test]
+    fn the_bound_is_never_below_the_merges_of_two_real_moves() {
+        assert_bounds_the_reference::<NARROW>();
+        assert_bounds_the_reference::<WIDE>();
+    }
+}
