@@ -26,9 +26,13 @@ impl Cell {
     /// ```
     #[inline]
     pub fn neighbour(self, direction: Direction, rows: usize, columns: usize) -> Option<Self> {
-        let (down, across) = [(0, -1), (-1, 0), (0, 1), (1, 0)][direction.index()];
-        let row = self.row.checked_add_signed(down)?;
-        let next = Self::new(row, self.column.checked_add_signed(across)?);
+        let Self { row, column } = self;
+        let next = match direction {
+            Direction::Left => Self::new(row, column.checked_sub(1)?),
+            Direction::Up => Self::new(row.checked_sub(1)?, column),
+            Direction::Right => Self::new(row, column.checked_add(1)?),
+            Direction::Down => Self::new(row.checked_add(1)?, column),
+        };
         next.is_within(rows, columns).then_some(next)
     }
 

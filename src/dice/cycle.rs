@@ -92,7 +92,7 @@ impl Walk<'_> {
         Runner { pose: self.start(), rolls: 0, score: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&self, runner: &mut Runner) {
         let step = self.step_from(runner.pose);
         *runner = Runner {

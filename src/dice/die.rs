@@ -67,6 +67,16 @@ impl<T> Die<T> {
         Self { orientation: self.orientation.compose(rotation), ..self }
     }
 
+    #[inline]
+    pub(super) fn oriented(self, orientation: Orientation) -> Self {
+        Self { orientation, ..self }
+    }
+
+    #[inline]
+    pub(super) fn value_at(&self, orientation: Orientation, side: Face) -> &T {
+        &self.values[orientation.face_at(side) as usize]
+    }
+
     fn shown(&self) -> [&T; 6] {
         Face::ALL.map(|side| &self[side])
     }
@@ -77,7 +87,7 @@ impl<T> Index<Face> for Die<T> {
 
     #[inline]
     fn index(&self, side: Face) -> &T {
-        &self.values[self.orientation.face_at(side) as usize]
+        self.value_at(self.orientation, side)
     }
 }
 

@@ -123,18 +123,20 @@ impl<'a> Walk<'a> {
         Steps { walk: self, pose: self.start }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn step_from(&self, Pose { cell, heading, die }: Pose) -> Step {
         let next = |heading| {
             Some((heading, cell.neighbour(heading, self.grid.rows(), self.grid.columns())?))
         };
         let (rolled, cell) =
             next(heading).or_else(|| next(heading.opposite())).expect("both sides are at least 2");
-        let die = die.roll(rolled);
+        // Indexing the copy just made would wait on its stores. The start's values are the same.
+        let die = self.start.die.oriented(die.orientation().roll(rolled));
+        let bottom = self.start.die.value_at(die.orientation(), Face::Bottom);
         let index = cell.row * self.grid.columns() + cell.column;
         let (number, region_size) =
             (self.grid.as_slice()[index], self.regions.size_at_index(index));
-        let heading = match die[Face::Bottom].cmp(&number) {
+        let heading = match bottom.cmp(&number) {
             Ordering::Greater => rolled.clockwise(),
             Ordering::Less => rolled.anticlockwise(),
             Ordering::Equal => rolled,
