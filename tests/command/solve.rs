@@ -152,7 +152,9 @@ fn help_has_examples_and_completions_have_flags() {
 #[test]
 fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
     let solve = || command("tiles examples/inputs/tiles.txt");
-    let closed = solve().stdout(std::io::pipe().unwrap().1).output().unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let closed = solve().stdout(writer).output().unwrap();
     assert_eq!((closed.status.code(), &closed.stderr[..]), (Some(0), &b""[..]));
     let full = solve()
         .stdout(fs::File::options().write(true).open("/dev/full").unwrap())
