@@ -12,12 +12,9 @@ fn the_manual_shows_real_output() {
         let text = fs::read_to_string(page).unwrap().replace("\r\n", "\n");
         let blocks =
             text.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-        let sessions: Vec<_> =
-            blocks.flat_map(|block| block.split("$ slideroll ").skip(1)).collect();
-        assert!(!sessions.is_empty(), "{page}");
-        for (arguments, shown) in
-            sessions.into_iter().map(|session| session.split_once('\n').unwrap())
-        {
+        let runs: Vec<_> = blocks.flat_map(|block| block.split("$ slideroll ").skip(1)).collect();
+        assert!(!runs.is_empty(), "{page}");
+        for (arguments, shown) in runs.into_iter().map(|run| run.split_once('\n').unwrap()) {
             if !arguments.contains("python3") || (has_python && cfg!(unix)) {
                 assert_eq!(
                     slideroll(arguments, "").stdout.trim_end(),
