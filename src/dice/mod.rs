@@ -16,7 +16,7 @@ mod union_find;
 mod walk;
 
 pub use cycle::{Cycle, Finish};
-pub use die::Die;
+pub use die::{Die, PlaceError};
 pub use grid::{Grid, GridError};
 pub use orientation::{Face, Orientation};
 pub use regions::Regions;

@@ -1,7 +1,10 @@
 use std::collections::{HashMap, HashSet};
 
 use rand::RngExt;
-use slideroll::dice::{Die, Face, Grid, GridError, Orientation, Pose, Regions, Walk, WalkError};
+use slideroll::dice::Face::{Bottom, East, North, South, Top, West};
+use slideroll::dice::{
+    Die, Face, Grid, GridError, Orientation, PlaceError, Pose, Regions, Walk, WalkError,
+};
 use slideroll::reference::dice::{self as naive, State};
 use slideroll::{Cell, Direction};
 
@@ -54,6 +57,77 @@ fn dice_are_equal_when_they_look_alike() {
     let rolled = Die::new(["a", "b", "c", "d", "e", "f"]).roll(Direction::Up);
     assert_eq!(HashSet::from([rolled, Die::new(rolled.faces())]).len(), 1);
     assert_ne!(rolled, rolled.roll(Direction::Up));
+}
+
+#[test]
+fn a_mirror_swaps_what_is_now_north_and_south() {
+    const RIGHT_HANDED: Die = Die::STANDARD.mirrored();
+    assert_eq!(RIGHT_HANDED.faces(), [1, 5, 3, 2, 4, 6]);
+    for turn in Orientation::all() {
+        let die = Die::STANDARD.rotate(turn);
+        let [top, north, east, south, west, bottom] = die.faces();
+        assert_eq!(die.mirrored().faces(), [top, south, east, north, west, bottom]);
+        assert_eq!(die.mirrored().orientation(), turn);
+    }
+}
+
+#[test]
+fn the_top_and_front_give_the_right_side_by_handedness() {
+    for (top, front, right) in [(1, 2, 3), (2, 3, 1), (6, 5, 3), (1, 3, 5), (3, 2, 6), (5, 1, 3)] {
+        let east = |die: Die| die.placed((Top, top), (South, front)).unwrap()[East];
+        assert_eq!([east(Die::STANDARD.mirrored()), east(Die::STANDARD)], [right, 7 - right]);
+    }
+}
+
+#[test]
+fn any_two_adjacent_faces_place_a_die() {
+    let start = Die::STANDARD.roll(Direction::Left);
+    for turn in Orientation::all() {
+        let die = Die::STANDARD.rotate(turn);
+        for (first, second) in Face::ALL.into_iter().flat_map(|a| Face::ALL.map(|b| (a, b))) {
+            let share_an_axis = first == second || die[first] + die[second] == 7;
+            let placed = start.placed((first, die[first]), (second, die[second]));
+            assert_eq!(
+                placed.map(|placed| (placed, placed.orientation())),
+                if share_an_axis { Err(PlaceError::Ambiguous) } else { Ok((die, turn)) }
+            );
+        }
+    }
+}
+
+#[test]
+fn faces_that_place_no_die_get_typed_errors() {
+    let die = Die::STANDARD;
+    assert_eq!(die.placed((Top, 0), (South, 2)), Err(PlaceError::Absent(Top)));
+    assert_eq!(die.placed((Top, 1), (West, 7)), Err(PlaceError::Absent(West)));
+    for second in [(South, 6), (South, 1), (Bottom, 2), (Top, 2)] {
+        assert_eq!(die.placed((Top, 1), second), Err(PlaceError::Impossible), "{second:?}");
+    }
+}
+
+#[test]
+fn repeated_values_are_ambiguous_only_if_the_choice_shows() {
+    let die = Die::new(['a', 'b', 'b', 'c', 'd', 'e']);
+    assert_eq!(die.placed((Top, 'a'), (North, 'b')), Err(PlaceError::Ambiguous));
+    let marked = Die::new([1, 0, 0, 0, 0, 0]).placed((East, 1), (Top, 0)).unwrap();
+    assert_eq!(marked.faces(), [0, 0, 1, 0, 0, 0]);
+    let blank = Die::new([0; 6]).roll(Direction::Up);
+    assert_eq!(blank.placed((Top, 0), (East, 0)).unwrap().orientation(), blank.orientation());
+}
+
+/// Burnside's lemma counts 57 ways to paint a cube with three colours. With mirrors there are 56.
+#[test]
+fn dice_fall_into_the_known_classes_under_rotation() {
+    let mut classes: Vec<Die<u32>> = Vec::new();
+    for (painting, turn) in (0..3u32.pow(6)).zip(Orientation::all().cycle()) {
+        let die = Die::new([1, 3, 9, 27, 81, 243].map(|place| painting / place % 3));
+        assert!(die.is_rotation_of(&die.rotate(turn)) && die.rotate(turn).is_rotation_of(&die));
+        if !classes.iter().any(|class| class.is_rotation_of(&die)) {
+            classes.push(die);
+        }
+    }
+    assert_eq!(classes.len(), 57);
+    assert_eq!(classes.iter().filter(|die| !die.mirrored().is_rotation_of(die)).count(), 2);
 }
 
 fn assert_regions_agree(rows: &[Vec<u8>]) {
