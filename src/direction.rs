@@ -1,6 +1,19 @@
+use std::fmt;
+use std::str::FromStr;
+
 /// A move of the tiles, or a heading of the die. North is up.
 ///
 /// Directions sort as `Left < Up < Right < Down`, which is also clockwise.
+///
+/// A direction prints as `left`, `up`, `right` or `down`. It parses from those words, from `west`,
+/// `north`, `east` and `south`, and from the first letter of any of them, in either case.
+///
+/// ```
+/// use slideroll::Direction;
+///
+/// assert_eq!(Direction::Up.to_string(), "up");
+/// assert_eq!(["Up", "u", "NORTH", "N"].map(str::parse), [const { Ok(Direction::Up) }; 4]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
     /// Toward column 0: west.
@@ -13,6 +26,16 @@ pub enum Direction {
     Down,
 }
 
+/// The text names no [`Direction`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected left, up, right, down, west, north, east or south, or the first letter of one")]
+#[non_exhaustive]
+pub struct ParseDirectionError;
+
+/// By [`Direction::index`].
+const WORDS: [&str; 4] = ["left", "up", "right", "down"];
+const COMPASS_WORDS: [&str; 4] = ["west", "north", "east", "south"];
+
 impl Direction {
     /// The four directions, in order.
     pub const ALL: [Self; 4] = [Self::Left, Self::Up, Self::Right, Self::Down];
@@ -21,6 +44,12 @@ impl Direction {
     #[inline]
     pub const fn index(self) -> usize {
         self as usize
+    }
+
+    /// The direction with this [`index`](Self::index), or `None` from 4 on.
+    #[inline]
+    pub const fn from_index(index: usize) -> Option<Self> {
+        if index < Self::ALL.len() { Some(Self::from_low_bits(index)) } else { None }
     }
 
     /// The direction whose index is in the low two bits.
@@ -79,5 +108,64 @@ impl Direction {
     /// The direction with this [`compass_letter`](Self::compass_letter), in either case.
     pub fn from_compass_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|heading| heading.compass_letter().eq_ignore_ascii_case(&letter))
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(WORDS[self.index()])
+    }
+}
+
+impl FromStr for Direction {
+    type Err = ParseDirectionError;
+
+    fn from_str(text: &str) -> Result<Self, ParseDirectionError> {
+        let spells =
+            |word: &str| text.eq_ignore_ascii_case(word) || text.eq_ignore_ascii_case(&word[..1]);
+        Self::ALL
+            .into_iter()
+            .find(|direction| {
+                spells(WORDS[direction.index()]) || spells(COMPASS_WORDS[direction.index()])
+            })
+            .ok_or(ParseDirectionError)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Direction::{Down, Left, Right, Up};
+    use super::*;
+
+    #[test]
+    fn every_spelling_parses() {
+        for (direction, spellings) in [
+            (Left, "left LEFT l L West w W"),
+            (Up, "up UP u U North n N"),
+            (Right, "right RIGHT r R East e E"),
+            (Down, "down DOWN d D South s S"),
+        ] {
+            for text in spellings.split(' ') {
+                assert_eq!(text.parse(), Ok(direction), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn other_text_is_refused() {
+        for text in ["", " ", "a", "0", "le", "LU", "upward", " up", "위"] {
+            assert_eq!(text.parse::<Direction>(), Err(ParseDirectionError), "{text}");
+        }
+    }
+
+    #[test]
+    fn directions_print_as_words() {
+        assert_eq!(format!("{Left} {Up:>4} {Right} {Down}"), "left   up right down");
+    }
+
+    #[test]
+    fn only_four_indices_are_directions() {
+        assert_eq!([0, 1, 2, 3].map(Direction::from_index), [Left, Up, Right, Down].map(Some));
+        assert_eq!([4, usize::MAX].map(Direction::from_index), [None; 2]);
     }
 }

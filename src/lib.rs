@@ -30,7 +30,7 @@ pub mod text;
 pub mod tiles;
 
 pub use cell::Cell;
-pub use direction::Direction;
+pub use direction::{Direction, ParseDirectionError};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

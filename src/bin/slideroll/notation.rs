@@ -75,10 +75,6 @@ pub fn play(moves: &[Direction]) -> String {
     moves.iter().map(|direction| direction.letter()).collect()
 }
 
-pub fn direction_name(direction: Direction) -> &'static str {
-    ["left", "up", "right", "down"][direction.index()]
-}
-
 pub fn cell(cell: Cell) -> String {
     format!("{},{}", cell.row + 1, cell.column + 1)
 }

@@ -19,14 +19,13 @@ pub fn frames(board: &Board, moves: &[Direction]) -> impl Iterator<Item = Frame>
     let later = moves.iter().zip(1..).scan(board.clone(), |board, (&direction, number)| {
         let before = std::mem::replace(board, board.play([direction]));
         let merged = merged_cells(&before, board, direction);
-        let name = notation::direction_name(direction);
         let effect = if before == *board {
             "no change".into()
         } else {
             notation::counted(merged.len(), "merge")
         };
         Some(Frame {
-            caption: format!("move {number}: {name}, {effect}"),
+            caption: format!("move {number}: {direction}, {effect}"),
             board: board.clone(),
             merged,
         })

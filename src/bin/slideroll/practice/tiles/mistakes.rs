@@ -5,7 +5,6 @@ use slideroll::Direction::{self, Down, Left, Right, Up};
 
 use super::wrong_moves::{Mover, Slip, Tiles};
 use super::wrong_searches::{Greed, exhaustive, greedy, is_stuck, largest, unrestored};
-use crate::notation::direction_name;
 use crate::practice::{Mistake, direction_orders};
 
 fn mistake(
@@ -52,10 +51,7 @@ fn wrong_moves(moves: u16) -> Vec<Mistake> {
             ("a line is written back reversed", Slip::WrittenReversed)
         ]
     ) {
-        let detail = format!(
-            "only when moving {}",
-            directions.iter().map(|&direction| direction_name(direction)).join(" or ")
-        );
+        let detail = format!("only when moving {}", directions.iter().join(" or "));
         mistakes.push(with(rule, &detail, Mover(slip, directions.iter().copied().collect())));
     }
     mistakes
@@ -82,7 +78,7 @@ fn wrong_plays(moves: u16) -> Vec<Mistake> {
     ];
     mistakes.extend(moves.checked_sub(1).map(|moves| of_length("one move too few is made", moves)));
     mistakes.extend(Direction::ALL.map(|missing| {
-        mistake("one direction is never tried", direction_name(missing), move |tiles| {
+        mistake("one direction is never tried", missing.to_string(), move |tiles| {
             exhaustive(tiles, moves, right, |_, next| next != missing)
         })
     }));
