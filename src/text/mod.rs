@@ -18,6 +18,7 @@
 
 mod cases;
 mod characters;
+mod decoder;
 mod error;
 mod formats;
 mod notes;

@@ -2,11 +2,10 @@
 
 use std::io::{self, Read};
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
 use super::characters::{
     LONGEST_SEPARATOR, Separator, excerpt, first_word, is_binary, is_line_end, separator,
 };
+use super::decoder::Decoder;
 use super::error::Position;
 use super::{ReadError, ReadErrorKind, notes};
 
@@ -19,7 +18,7 @@ const LONGEST_NUMBER: usize = 64;
 const LONGEST_GAP: u64 = 1 << 20;
 
 pub(super) struct Scanner<'a> {
-    source: DecodeReaderBytes<&'a mut dyn Read, Vec<u8>>,
+    source: Decoder<'a>,
     buffer: Box<[u8]>,
     /// The unread bytes are `buffer[next..end]`.
     next: usize,
@@ -40,11 +39,7 @@ pub(super) struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub(super) fn new(source: &'a mut dyn Read) -> Self {
         Self {
-            // This decodes UTF-16 and passes all else through, legacy encodings included.
-            source: DecodeReaderBytesBuilder::new()
-                .utf8_passthru(true)
-                .strip_bom(true)
-                .build(source),
+            source: Decoder::new(source),
             buffer: vec![0; BUFFER].into(),
             next: 0,
             end: 0,
