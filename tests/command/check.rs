@@ -128,8 +128,8 @@ fn the_report_is_the_same_on_any_threads_and_can_be_saved() {
     );
 
     let folder = tempfile::tempdir().unwrap();
-    let report = check("dice", "diagonals", &format!("--save {}", folder.path().display())).json();
-    let found = report["counterexample"].as_object().unwrap();
+    let ran = check("dice", "diagonals", &format!("--save {}", folder.path().display()));
+    let found = &ran.json()["counterexample"];
     let fields = [
         "case",
         "input",
@@ -142,7 +142,10 @@ fn the_report_is_the_same_on_any_threads_and_can_be_saved() {
         "explanation",
         "saved",
     ];
-    assert!(found.keys().eq(fields));
+    // A parsed object sorts its keys, so only the text shows their order.
+    let in_order = fields.map(|field| format!(r#""{field}":{}"#, found[field])).join(",");
+    let head = r#""verdict":"WA","seed":"1","cases":300,"counterexample""#;
+    assert_eq!(ran.stdout, format!("{{{head}:{{{in_order}}}}}\n"));
     let [input, answer] = ["dice-1.in", "dice-1.out"]
         .map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
     assert_eq!((&found["input"], &found["expected"]), (&input.into(), &answer.trim().into()));

@@ -164,3 +164,9 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
         full.status.code() == Some(2) && full.stderr.starts_with(b"slideroll: error: cannot write")
     );
 }
+
+/// Cargo shares a dependency's features, so this test sees serde_json as a dependent crate does.
+#[test]
+fn dependent_crates_keep_sorted_json_maps() {
+    assert_eq!(serde_json::json!({ "b": 1, "a": 2 }).to_string(), r#"{"a":2,"b":1}"#);
+}

@@ -10,6 +10,7 @@ mod commands;
 mod console;
 mod exit;
 mod input;
+mod json;
 mod notation;
 mod practice;
 mod render;

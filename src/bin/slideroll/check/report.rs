@@ -2,11 +2,12 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use serde_json::json;
+use serde::Serialize;
 
 use super::judge::Verdict;
 use super::program::Ending;
 use super::{Broken, Finding};
+use crate::json;
 use crate::notation::counted;
 use crate::practice::Problem;
 
@@ -22,6 +23,28 @@ pub struct Report<'a> {
     pub cases: usize,
     pub finding: &'a Finding,
     pub saved: Option<&'a Path>,
+}
+
+#[derive(Serialize)]
+struct ReportJson {
+    verdict: &'static str,
+    seed: String,
+    cases: usize,
+    counterexample: Option<CounterexampleJson>,
+}
+
+#[derive(Serialize)]
+struct CounterexampleJson {
+    case: usize,
+    input: String,
+    fully_shrunk: bool,
+    expected: String,
+    got: String,
+    ended: Option<String>,
+    stderr: Option<String>,
+    mistake: Option<String>,
+    explanation: String,
+    saved: Option<String>,
 }
 
 impl Report<'_> {
@@ -67,29 +90,30 @@ impl Report<'_> {
                 let Broken { number, trial, is_minimal, mistake } = &**broken;
                 let mut steps = anstream::StripStream::new(Vec::new());
                 self.problem.explain(&trial.case, &mut steps)?;
-                let counterexample = json!({
-                    "case": number,
-                    "input": self.problem.text(&trial.case),
-                    "fully_shrunk": is_minimal,
-                    "expected": trial.expected.to_string(),
-                    "got": shown_output(&trial.run.stdout),
-                    "ended": abnormal(&trial.run.ending),
-                    "stderr": (trial.verdict == Verdict::RuntimeError).then(|| as_text(&trial.run.stderr)),
-                    "mistake": mistake,
-                    "explanation": String::from_utf8_lossy(&steps.into_inner()),
-                    "saved": self.saved.map(Path::to_string_lossy),
-                });
+                let counterexample = CounterexampleJson {
+                    case: *number,
+                    input: self.problem.text(&trial.case),
+                    fully_shrunk: *is_minimal,
+                    expected: trial.expected.to_string(),
+                    got: shown_output(&trial.run.stdout),
+                    ended: abnormal(&trial.run.ending),
+                    stderr: (trial.verdict == Verdict::RuntimeError)
+                        .then(|| as_text(&trial.run.stderr)),
+                    mistake: mistake.clone(),
+                    explanation: String::from_utf8_lossy(&steps.into_inner()).into(),
+                    saved: self.saved.map(|path| path.to_string_lossy().into()),
+                };
                 (trial.verdict, Some(counterexample))
             }
             _ => (Verdict::Accepted, None),
         };
-        let object = json!({
-            "verdict": abbreviation(verdict),
-            "seed": self.seed.to_string(),
-            "cases": self.cases,
-            "counterexample": counterexample,
-        });
-        writeln!(out, "{object}")
+        let object = ReportJson {
+            verdict: abbreviation(verdict),
+            seed: self.seed.to_string(),
+            cases: self.cases,
+            counterexample,
+        };
+        json::write_line(out, &object)
     }
 }
 

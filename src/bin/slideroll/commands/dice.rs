@@ -1,12 +1,12 @@
 use std::io::Write;
 
-use serde_json::json;
+use serde::Serialize;
 use slideroll::dice::{Finish, Pose, Walk};
 use slideroll::text;
 
 use crate::arguments::Dice;
 use crate::exit::{Failure, Status};
-use crate::{input, notation, render};
+use crate::{input, json, notation, render};
 
 pub fn run(arguments: &Dice, out: &mut impl Write) -> Result<Status, Failure> {
     let shared = &arguments.shared;
@@ -31,7 +31,7 @@ pub fn run(arguments: &Dice, out: &mut impl Write) -> Result<Status, Failure> {
         }
         let finish = walk.after(rolls);
         if shared.json {
-            writeln!(out, "{}", to_json(finish))?;
+            json::write_line(out, &to_json(finish))?;
         } else {
             writeln!(out, "{}{}", shared.label(index), finish.score)?;
         }
@@ -39,12 +39,37 @@ pub fn run(arguments: &Dice, out: &mut impl Write) -> Result<Status, Failure> {
     Ok(Status::Done)
 }
 
-fn to_json(Finish { score, pose, .. }: Finish) -> serde_json::Value {
+#[derive(Serialize)]
+struct FinishJson {
+    score: String,
+    cell: CellJson,
+    die: DieJson,
+    heading: char,
+}
+
+/// Counted from 1.
+#[derive(Serialize)]
+struct CellJson {
+    row: usize,
+    column: usize,
+}
+
+#[derive(Serialize)]
+struct DieJson {
+    top: u8,
+    north: u8,
+    east: u8,
+    south: u8,
+    west: u8,
+    bottom: u8,
+}
+
+fn to_json(Finish { score, pose, .. }: Finish) -> FinishJson {
     let [top, north, east, south, west, bottom] = pose.die.faces();
-    json!({
-        "score": score.to_string(),
-        "cell": { "row": pose.cell.row + 1, "column": pose.cell.column + 1 },
-        "die": { "top": top, "north": north, "east": east, "south": south, "west": west, "bottom": bottom },
-        "heading": pose.heading.compass_letter(),
-    })
+    FinishJson {
+        score: score.to_string(),
+        cell: CellJson { row: pose.cell.row + 1, column: pose.cell.column + 1 },
+        die: DieJson { top, north, east, south, west, bottom },
+        heading: pose.heading.compass_letter(),
+    }
 }

@@ -2,17 +2,31 @@ use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
-use serde_json::json;
+use serde::Serialize;
 use slideroll::tiles::{Board, Outcome, Solver, Stop, TileBoard};
 use slideroll::{Direction, text};
 
 use crate::arguments::{Shared, Tiles};
 use crate::exit::{Failure, Status};
-use crate::{console, input, notation, render};
+use crate::{console, input, json, notation, render};
 
 const QUIET_SEARCH: Duration = Duration::from_secs(1);
 /// A case that took this long is shown at once, since the next may be slow too.
 const SLOW_CASE: Duration = Duration::from_millis(5);
+
+#[derive(Serialize)]
+struct PlayJson {
+    board: Vec<Vec<u64>>,
+}
+
+#[derive(Serialize)]
+struct SearchJson {
+    best_tile: u64,
+    moves: String,
+    exact: bool,
+    upper_bound: u64,
+    shortest: bool,
+}
 
 pub fn run(arguments: &Tiles, out: &mut impl Write) -> Result<Status, Failure> {
     let boards = input::read(&arguments.shared, text::read_tiles)?;
@@ -32,7 +46,7 @@ fn play_all(
         show(board, moves, shared, out)?;
         let after = board.play(moves.iter().copied());
         if shared.json {
-            writeln!(out, "{}", json!({ "board": after.to_rows() }))?;
+            json::write_line(out, &PlayJson { board: after.to_rows() })?;
         } else {
             write!(out, "{}{}", shared.label(index).replace(' ', "\n"), notation::board(&after))?;
         }
@@ -69,14 +83,14 @@ fn search_all(
         let moves = outcome.moves.as_deref().unwrap_or_default();
         show(board, moves, shared, out)?;
         if shared.json {
-            let object = json!({
-                "best_tile": outcome.best_tile,
-                "moves": notation::play(moves),
-                "exact": outcome.is_exact(),
-                "upper_bound": outcome.upper_bound,
-                "shortest": outcome.stopped.is_none(),
-            });
-            writeln!(out, "{object}")?;
+            let object = SearchJson {
+                best_tile: outcome.best_tile,
+                moves: notation::play(moves),
+                exact: outcome.is_exact(),
+                upper_bound: outcome.upper_bound,
+                shortest: outcome.stopped.is_none(),
+            };
+            json::write_line(out, &object)?;
         } else {
             writeln!(out, "{}{}", shared.label(index), outcome.best_tile)?;
         }
