@@ -2,6 +2,7 @@ use crate::Direction;
 
 /// A place on a board or grid, counted from 0 at the top left. Cells sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// Rows above this cell.
     pub row: usize,

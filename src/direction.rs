@@ -15,6 +15,8 @@ use std::str::FromStr;
 /// assert_eq!(["Up", "u", "NORTH", "N"].map(str::parse), [const { Ok(Direction::Up) }; 4]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
 pub enum Direction {
     /// Toward column 0: west.
     Left,

@@ -20,6 +20,7 @@
 //! ```
 //!
 //! The default feature `cli` builds the `slideroll` command. A library user can turn it off.
+//! The feature `serde` adds `Serialize` and `Deserialize` to the value types.
 
 mod bits;
 mod cell;

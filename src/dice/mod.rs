@@ -12,6 +12,8 @@ mod grid;
 mod orientation;
 mod regions;
 mod runs;
+#[cfg(feature = "serde")]
+mod stored;
 mod union_find;
 mod walk;
 

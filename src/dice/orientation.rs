@@ -4,6 +4,8 @@ use crate::Direction;
 
 /// A side of a cube that rests on the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
 pub enum Face {
     /// Facing up.
     Top,

@@ -7,6 +7,7 @@ use crate::{Cell, Direction};
 
 /// All that decides the rest of a walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// Where the die is.
     pub cell: Cell,
