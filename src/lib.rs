@@ -26,12 +26,15 @@ mod bits;
 mod cell;
 pub mod dice;
 mod direction;
+mod random;
 pub mod reference;
 pub mod text;
 pub mod tiles;
 
 pub use cell::Cell;
 pub use direction::{Direction, ParseDirectionError};
+pub use rand_core;
+pub use random::{Random, RandomFn};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -2,7 +2,7 @@
 
 use super::DiceCase;
 use crate::dice::{Grid, Walk};
-use crate::tiles::{Board, checked_code};
+use crate::tiles::{Board, checked_bit_length};
 
 const LARGEST_TILE: u64 = 1 << 40;
 
@@ -47,11 +47,11 @@ impl Format for Tiles {
 
     #[inline]
     fn cell(number: u64) -> Option<u8> {
-        checked_code(number).ok().filter(|_| number <= LARGEST_TILE)
+        checked_bit_length(number).ok().filter(|_| number <= LARGEST_TILE)
     }
 
     fn cell_fault(number: u64) -> String {
-        checked_code(number).map_or_else(
+        checked_bit_length(number).map_or_else(
             |fault| fault.to_string(),
             |_| format!("{number} is past the largest tile, 2^40"),
         )
@@ -62,7 +62,7 @@ impl Format for Tiles {
     }
 
     fn case(_: &[u64], (rows, columns): (usize, usize), cells: Vec<u8>) -> Board {
-        Board::from_codes(rows, columns, &cells)
+        Board::from_bit_lengths(rows, columns, &cells)
     }
 }
 

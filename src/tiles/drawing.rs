@@ -32,3 +32,29 @@ pub(super) fn parse<B: TileBoard>(drawing: &str) -> Result<B, BoardError> {
     });
     B::from_rows(&rows.collect::<Result<Vec<_>, _>>()?)
 }
+
+/// Implements `Display`, `Debug` and `FromStr` for a kind of board.
+macro_rules! drawn_as_text {
+    ($board:ident $(<$($side:ident),*>)?) => {
+        impl $(<$(const $side: usize),*>)? std::fmt::Display for $board $(<$($side),*>)? {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                $crate::tiles::drawing::draw(self, formatter)
+            }
+        }
+
+        impl $(<$(const $side: usize),*>)? std::fmt::Debug for $board $(<$($side),*>)? {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(formatter, "{}({:?})", stringify!($board), self.to_rows())
+            }
+        }
+
+        impl $(<$(const $side: usize),*>)? std::str::FromStr for $board $(<$($side),*>)? {
+            type Err = BoardError;
+
+            fn from_str(drawing: &str) -> Result<Self, BoardError> {
+                $crate::tiles::drawing::parse(drawing)
+            }
+        }
+    };
+}
+pub(super) use drawn_as_text;

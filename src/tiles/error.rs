@@ -30,10 +30,29 @@ pub enum BoardError {
     /// A word of a drawing is neither a number nor a dot.
     #[error("row {}, column {} (from 0) is neither a tile nor a dot", .0.row, .0.column)]
     NotATile(Cell),
+    /// A slice of exponents is not as long as the board has cells.
+    #[error("{found} exponents do not match {cells} cells")]
+    Length {
+        /// The cells of the board.
+        cells: usize,
+        /// The length of the slice.
+        found: usize,
+    },
+    /// This kind of board has no room for a tile with this exponent.
+    #[error("this board cannot hold an exponent of {exponent}, in cell {index} (from 0)")]
+    ExponentOutOfRange {
+        /// The cell's place in reading order.
+        index: usize,
+        /// The exponent.
+        exponent: u8,
+    },
+    /// A tile of 1 has no exponent, since 0 stands for an empty cell.
+    #[error("the tile of 1 in row {}, column {} (from 0) has no exponent", .0.row, .0.column)]
+    NoExponent(Cell),
 }
 
 /// Two tiles of 32768 would merge on a [`SmallBoard`](super::SmallBoard). Convert it to a
-/// [`Board`](super::Board) and make the move there.
+/// [`FixedBoard`](super::FixedBoard) and make the move there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("32768 + 32768 does not fit a small board")]
 #[non_exhaustive]

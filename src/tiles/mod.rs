@@ -3,27 +3,37 @@
 //! A move slides every tile as far as it goes. Two equal tiles that meet merge; pairs form from
 //! the side moved toward; a merged tile does not merge again in that move.
 //!
-//! [`SmallBoard`] is one `u64` and goes up to 4x4. [`Board`] goes up to 64x64. Both implement
-//! [`TileBoard`]. [`Solver`] finds the best tile that some number of moves can make.
+//! [`SmallBoard`] is one `u64` and goes up to 4x4 and 32768. [`FixedBoard`] goes up to 8x8 with any
+//! tile. [`Board`] goes up to 64x64, and takes its shape at run time. All implement [`TileBoard`].
+//! [`Game`] adds the spawns and the score, and [`Solver`] finds the best tile that some number of
+//! moves can make.
 
 mod board;
-mod code;
+mod byte_rows;
+mod conversions;
 mod drawing;
 mod error;
+mod fixed;
+mod game;
 mod moves;
 mod packed;
 mod search;
 mod small;
 mod spawn;
 mod symmetry;
+mod tile;
 mod tile_board;
+mod tuple;
 
 pub use board::Board;
-pub(crate) use code::checked_code;
 pub use error::{BoardError, OverflowError};
+pub use fixed::{FixedBoard, FixedLineTable};
+pub use game::{Game, StepError, Turn, step_all};
 pub use moves::{MoveSet, MoveSetIter, Slide};
 pub use search::{Outcome, Progress, Solver, Statistics, Stop, best_tile};
 pub use small::{LineTable, SmallBoard};
-pub use spawn::{Spawn, SpawnOdds};
+pub use spawn::{OddsError, Spawn, SpawnOdds};
 pub use symmetry::Symmetry;
+pub(crate) use tile::checked_bit_length;
 pub use tile_board::TileBoard;
+pub use tuple::{Tuple, TupleError};

@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use rand_core::Rng;
-
-use crate::Direction;
+use crate::{Direction, Random};
 
 /// The result of one move, before any tile spawns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +49,24 @@ impl MoveSet {
         Self(left | up << 1 | right << 2 | down << 3)
     }
 
+    /// The set as a mask: bit [`Direction::index`] for each move, so left is 1 and down is 8.
+    #[inline]
+    pub const fn to_bits(self) -> u8 {
+        self.0
+    }
+
+    /// The set with this [mask](Self::to_bits), or `None` if it is above 15.
+    #[inline]
+    pub const fn from_bits(bits: u8) -> Option<Self> {
+        if bits >> Direction::ALL.len() == 0 { Some(Self(bits)) } else { None }
+    }
+
+    /// For each of [`Direction::ALL`], whether the set holds it.
+    #[inline]
+    pub fn to_flags(self) -> [bool; 4] {
+        Direction::ALL.map(|direction| self.contains(direction))
+    }
+
     /// Whether the set holds `direction`.
     #[inline]
     pub fn contains(self, direction: Direction) -> bool {
@@ -77,11 +93,11 @@ impl MoveSet {
 
     /// One of the moves, each equally likely, or `None` if there is none.
     #[inline]
-    pub fn choose<R: Rng + ?Sized>(self, rng: &mut R) -> Option<Direction> {
+    pub fn choose<R: Random + ?Sized>(self, rng: &mut R) -> Option<Direction> {
         if self.is_empty() {
             return None;
         }
-        let draw = (u128::from(rng.next_u64()) * CHOICES.len() as u128) >> 64;
+        let draw = (u128::from(rng.random_word()) * CHOICES.len() as u128) >> 64;
         Some(Direction::from_low_bits((CHOICES[draw as usize] >> (2 * self.0)) as usize))
     }
 }

@@ -1,4 +1,4 @@
-use crate::Direction;
+use crate::{Cell, Direction};
 
 /// One of the eight ways to turn or flip a board onto itself.
 ///
@@ -18,6 +18,7 @@ use crate::Direction;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Symmetry {
     // Bit 2 of the discriminant transposes; then bit 0 flips left-right and bit 1 up-down.
     /// No change.
@@ -70,6 +71,28 @@ impl Symmetry {
         let flips =
             if turned.is_horizontal() { self.flips_left_right() } else { self.flips_up_down() };
         if flips { turned.opposite() } else { turned }
+    }
+
+    /// Where the tile in `cell` goes on a board of this shape. It is `None` if the cell is off the
+    /// board, or if the symmetry would change the shape.
+    ///
+    /// ```
+    /// use slideroll::Cell;
+    /// use slideroll::tiles::Symmetry;
+    ///
+    /// assert_eq!(Symmetry::Clockwise.map_cell(Cell::new(0, 1), 4, 4), Some(Cell::new(1, 3)));
+    /// ```
+    #[inline]
+    pub const fn map_cell(self, cell: Cell, rows: usize, columns: usize) -> Option<Cell> {
+        if !cell.is_within(rows, columns) || (self.transposes() && rows != columns) {
+            return None;
+        }
+        let Cell { row, column } =
+            if self.transposes() { Cell::new(cell.column, cell.row) } else { cell };
+        Some(Cell::new(
+            if self.flips_up_down() { rows - 1 - row } else { row },
+            if self.flips_left_right() { columns - 1 - column } else { column },
+        ))
     }
 
     #[inline]

@@ -6,8 +6,8 @@ pub(crate) struct Lanes<const BITS: usize>;
 
 impl<const BITS: usize> Lanes<BITS> {
     pub(crate) const PER_WORD: usize = 64 / BITS;
-    pub(crate) const MAX_CODE: u64 = (1 << BITS) - 1;
-    pub(crate) const ONES: u64 = u64::MAX / Self::MAX_CODE;
+    pub(crate) const MAX: u64 = (1 << BITS) - 1;
+    pub(crate) const ONES: u64 = u64::MAX / Self::MAX;
     pub(crate) const FLAGS: u64 = Self::ONES << (BITS - 1);
 
     /// Lanes that are not 0: `0x0810` gives `0x0880`. No carry leaves a lane, so unlike the
@@ -17,22 +17,60 @@ impl<const BITS: usize> Lanes<BITS> {
         (((word & !Self::FLAGS) + !Self::FLAGS) | word) & Self::FLAGS
     }
 
+    /// [`occupied`](Self::occupied) in half the steps, for lanes whose top bits are clear.
+    #[inline(always)]
+    pub(crate) fn occupied_if_small(word: u64) -> u64 {
+        debug_assert_eq!(word & Self::FLAGS, 0);
+        (word + !Self::FLAGS) & Self::FLAGS
+    }
+
+    /// Given the cells before some neighbours and the cells after: the lanes where the second tile
+    /// can go toward the first, and where the first can go toward the second.
+    #[inline(always)]
+    pub(crate) fn movable(first: u64, second: u64) -> [u64; 2] {
+        Self::movable_by(Self::occupied, first, second)
+    }
+
+    /// [`movable`](Self::movable), for lanes whose top bits are clear.
+    #[inline(always)]
+    pub(crate) fn movable_if_small(first: u64, second: u64) -> [u64; 2] {
+        Self::movable_by(Self::occupied_if_small, first, second)
+    }
+
+    #[inline(always)]
+    fn movable_by(occupied: impl Fn(u64) -> u64, first: u64, second: u64) -> [u64; 2] {
+        // Only a different tile stops a tile.
+        let blocked = occupied(first) & occupied(second) & occupied(first ^ second);
+        [occupied(second) ^ blocked, occupied(first) ^ blocked]
+    }
+
+    /// The largest lane of some words.
+    #[inline(always)]
+    pub(crate) fn largest(words: &[u64]) -> u8 {
+        // The largest byte holds the largest top lane, and shifting brings up the other.
+        let top_lane = |shift: usize| {
+            let bytes = words.iter().flat_map(|word| (word << shift).to_le_bytes());
+            bytes.fold(0, u8::max) >> (u8::BITS as usize - BITS)
+        };
+        if BITS == NARROW { top_lane(0).max(top_lane(NARROW)) } else { top_lane(0) }
+    }
+
     /// Lanes that are 0.
     #[inline(always)]
     pub(crate) fn empty(word: u64) -> u64 {
         Self::occupied(word) ^ Self::FLAGS
     }
 
-    /// Lanes that hold `code`.
+    /// Lanes that hold `value`.
     #[inline(always)]
-    pub(crate) fn holding(word: u64, code: u8) -> u64 {
-        Self::empty(word ^ (Self::ONES * u64::from(code)))
+    pub(crate) fn holding(word: u64, value: u8) -> u64 {
+        Self::empty(word ^ (Self::ONES * u64::from(value)))
     }
 
-    /// Lanes above `code`: those that would carry on adding `MAX_CODE - code`.
+    /// Lanes above `value`: those that would carry on adding `MAX - value`.
     #[inline(always)]
-    pub(crate) fn above(word: u64, code: u8) -> u64 {
-        let addend = !(Self::ONES * u64::from(code));
+    pub(crate) fn above(word: u64, value: u8) -> u64 {
+        let addend = !(Self::ONES * u64::from(value));
         let partial = (word & !Self::FLAGS) + (addend & !Self::FLAGS);
         ((word & addend) | ((word | addend) & partial)) & Self::FLAGS
     }
@@ -43,14 +81,14 @@ impl<const BITS: usize> Lanes<BITS> {
         flags | (flags - (flags >> (BITS - 1)))
     }
 
-    /// The codes in the flagged lanes.
+    /// The values in the flagged lanes.
     #[inline(always)]
     pub(crate) fn flagged(word: u64, mut flags: u64) -> impl Iterator<Item = u8> {
         std::iter::from_fn(move || {
             (flags != 0).then(|| {
                 let shift = flags.trailing_zeros() as usize + 1 - BITS;
                 flags &= flags - 1;
-                (word >> shift & Self::MAX_CODE) as u8
+                (word >> shift & Self::MAX) as u8
             })
         })
     }

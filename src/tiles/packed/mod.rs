@@ -1,6 +1,6 @@
-//! Rows of small codes, packed into words, and the kernels that move them.
+//! Rows of small values, packed into words, and the kernels that move them.
 //!
-//! A code is 0 for an empty cell, and a merge adds 1 to it. Cell 0 is the lowest lane of a row's
+//! A value is 0 for an empty cell, and a merge adds 1 to it. Cell 0 is the lowest lane of a row's
 //! first word, and lanes past the last cell are 0. A lane is [`NARROW`] or [`WIDE`]:
 //!
 //! ```text
@@ -17,12 +17,12 @@ mod transpose;
 pub(crate) use gaps::close_gaps;
 pub(crate) use lanes::Lanes;
 pub(crate) use row::{Row, with_chunks};
-pub(crate) use tables::RowTables;
-pub(crate) use transpose::transpose;
+pub(crate) use tables::{RowTables, Squeeze, boxed};
+pub(crate) use transpose::{swap_corners, transpose};
 
-/// Bits in a lane that holds codes up to 15.
+/// Bits in a lane that holds values up to 15.
 pub(crate) const NARROW: usize = 4;
-/// Bits in a lane that holds any code.
+/// Bits in a lane that holds any value.
 pub(crate) const WIDE: usize = 8;
 /// Cells that one table look-up moves.
 pub(crate) const CHUNK: usize = 8;
@@ -37,15 +37,15 @@ pub(crate) const fn words_for(bits: usize, cells: usize) -> usize {
     (cells * bits).div_ceil(64)
 }
 
-/// The code in one cell of a row.
+/// The value in one cell of a row.
 #[inline]
-pub(crate) fn code_at(row: &[u64], bits: usize, cell: usize) -> u8 {
+pub(crate) fn lane_at(row: &[u64], bits: usize, cell: usize) -> u8 {
     (row[cell * bits / 64] >> (cell * bits % 64) & ((1 << bits) - 1)) as u8
 }
 
 /// Overwrites one cell of a row.
 #[inline]
-pub(crate) fn set_code(row: &mut [u64], bits: usize, cell: usize, code: u8) {
-    let change = code_at(row, bits, cell) ^ code;
+pub(crate) fn set_lane(row: &mut [u64], bits: usize, cell: usize, value: u8) {
+    let change = lane_at(row, bits, cell) ^ value;
     row[cell * bits / 64] ^= u64::from(change) << (cell * bits % 64);
 }

@@ -196,7 +196,7 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
     }
 
     /// Merges neighbouring pairs from cell 0 on. Returns the row, and flags on the first tile of
-    /// each pair where it stood before. The row is meaningless if a pair of `MAX_CODE` merges.
+    /// each pair where it stood before. The row is meaningless if a pair of `MAX` merges.
     #[inline(always)]
     pub(crate) fn merge(self, tables: &RowTables) -> (Self, Self) {
         let repeats = self.repeats();
@@ -218,7 +218,7 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         (row, pairs)
     }
 
-    /// Visits the code of each flagged cell.
+    /// Visits the value of each flagged cell.
     #[inline(always)]
     pub(crate) fn for_each_flagged(self, flags: Self, mut visit: impl FnMut(u8)) {
         for index in 0..Self::WORDS {

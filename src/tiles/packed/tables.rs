@@ -1,6 +1,6 @@
 //! Row-move tables for rows of any length.
 //!
-//! A table of whole rows stops at four cells. But where tiles go depends only on a *pattern*:
+//! A table of whole rows stops at five cells. But where tiles go depends only on a *pattern*:
 //! which cells are occupied, or which equal the next. So these tables take the pattern of eight
 //! cells and give the masks that move them, whatever their values. They stay in the first-level
 //! cache and take microseconds to build.
@@ -11,24 +11,29 @@ use super::{CHUNK, Lanes, NARROW, WIDE};
 
 const PATTERNS: usize = 1 << CHUNK;
 
+/// A boxed array, built without passing through the stack.
+pub(crate) fn boxed<T, const N: usize>(entries: Vec<T>) -> Box<[T; N]> {
+    entries.try_into().unwrap_or_else(|_| unreachable!("a table has a fixed length"))
+}
+
 /// Moves some of a chunk's lanes together at its low end.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Squeeze {
+pub(crate) struct Squeeze {
     /// The lanes that go down by 1, then by 2, then by 4 places.
     stages: [u64; 3],
     /// Bits in the lanes kept.
-    pub(super) length: usize,
+    pub(crate) length: usize,
 }
 
 impl Squeeze {
-    fn keeping<const BITS: usize>(kept: usize) -> Self {
+    /// Keeps the lanes whose bits are set in `kept`.
+    pub(crate) fn keeping<const BITS: usize>(kept: usize) -> Self {
         let mut squeeze = Self::default();
         for lane in (0..CHUNK).filter(|lane| kept >> lane & 1 == 1) {
             let distance = lane - squeeze.length / BITS;
             for (stage, mask) in squeeze.stages.iter_mut().enumerate() {
                 let place = lane - distance % (1 << stage);
-                *mask |=
-                    (Lanes::<BITS>::MAX_CODE * (distance >> stage & 1) as u64) << (place * BITS);
+                *mask |= (Lanes::<BITS>::MAX * (distance >> stage & 1) as u64) << (place * BITS);
             }
             squeeze.length += BITS;
         }
@@ -37,8 +42,15 @@ impl Squeeze {
 
     /// Every lane that is not kept must be 0.
     #[inline(always)]
-    pub(super) fn apply<const BITS: usize>(&self, mut chunk: u64) -> u64 {
-        for (stage, mask) in self.stages.iter().enumerate() {
+    pub(super) fn apply<const BITS: usize>(&self, chunk: u64) -> u64 {
+        self.apply_stages::<BITS>(chunk, self.stages.len())
+    }
+
+    /// [`apply`](Self::apply), where no lane goes down by 2^`stages` places or more.
+    #[inline(always)]
+    pub(crate) fn apply_stages<const BITS: usize>(&self, mut chunk: u64, stages: usize) -> u64 {
+        debug_assert!(self.stages[stages..].iter().all(|&mask| mask == 0));
+        for (stage, mask) in self.stages[..stages].iter().enumerate() {
             let moving = chunk & mask;
             chunk = chunk ^ moving | moving >> (BITS << stage);
         }
@@ -96,7 +108,7 @@ impl RowTables {
                 let kept = !taken % PATTERNS;
                 tables.merges[first_taken][pattern] = Merge {
                     increments: ones[taken >> 1],
-                    survivors: ones[kept] * Lanes::<BITS>::MAX_CODE,
+                    survivors: ones[kept] * Lanes::<BITS>::MAX,
                     squeeze: tables.gaps[kept],
                     takes_next: taken >= PATTERNS,
                 };

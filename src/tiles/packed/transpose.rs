@@ -1,6 +1,7 @@
 //! Transposition by delta swaps, a square block of one word's lanes at a time.
 
 use super::{Lanes, NARROW, words_for};
+use crate::bits::delta_swap_between;
 
 /// Writes the `columns` columns of `source`, whose rows are `stride` words apart, to `target` as
 /// rows with no spare word between them.
@@ -96,25 +97,27 @@ impl<const BITS: usize> Block<'_, BITS> {
 
     #[inline(always)]
     fn transpose_squares<const N: usize>(words: &mut [u64; N]) {
-        Self::swap_corners::<N, 8>(words);
-        Self::swap_corners::<N, 4>(words);
-        Self::swap_corners::<N, 2>(words);
-        Self::swap_corners::<N, 1>(words);
+        swap_corners::<BITS, N, 8>(words);
+        swap_corners::<BITS, N, 4>(words);
+        swap_corners::<BITS, N, 2>(words);
+        swap_corners::<BITS, N, 1>(words);
     }
+}
 
-    /// In each square of twice `SPAN` cells a side, swaps the quarters off the diagonal.
-    #[inline(always)]
-    fn swap_corners<const N: usize, const SPAN: usize>(words: &mut [u64; N]) {
-        if SPAN >= N {
-            return;
-        }
-        let shift = SPAN * BITS;
-        let low_halves = u64::MAX / ((1 << shift) + 1);
-        for pair in 0..N / 2 {
-            let upper = pair / SPAN * 2 * SPAN + pair % SPAN;
-            let delta = (words[upper] >> shift ^ words[upper + SPAN]) & low_halves;
-            words[upper] ^= delta << shift;
-            words[upper + SPAN] ^= delta;
-        }
+/// In each square of twice `SPAN` cells a side, swaps the quarters off the diagonal. Doing so for
+/// each power of two below `N`, in any order, transposes the squares of `N` cells a side.
+#[inline(always)]
+pub(crate) fn swap_corners<const BITS: usize, const N: usize, const SPAN: usize>(
+    words: &mut [u64; N],
+) {
+    if SPAN >= N {
+        return;
+    }
+    let shift = SPAN * BITS;
+    let low_halves = u64::MAX / ((1 << shift) + 1);
+    for pair in 0..N / 2 {
+        let upper = pair / SPAN * 2 * SPAN + pair % SPAN;
+        [words[upper], words[upper + SPAN]] =
+            delta_swap_between([words[upper], words[upper + SPAN]], low_halves, shift);
     }
 }

@@ -28,7 +28,7 @@ pub(super) struct Ladder {
 impl Ladder {
     pub(super) fn of(board: &Board) -> Self {
         let mut counts = [0u64; CODES];
-        board.codes().for_each(|code| counts[usize::from(code)] += 1);
+        board.bit_lengths().for_each(|code| counts[usize::from(code)] += 1);
 
         let mut ladder = Self { renumbered: [0; CODES], mass_from: [0; CODES], top: 0 };
         let (mut possible, mut rung) = (0, 0);

@@ -77,8 +77,8 @@ impl Expander {
         let stride = words_for(BITS, columns);
         let by_rows = &mut self.forward[..rows * stride];
         by_rows.fill(0);
-        for (cell, code) in Cell::all(rows, columns).zip(board.codes()) {
-            packed::set_code(
+        for (cell, code) in Cell::all(rows, columns).zip(board.bit_lengths()) {
+            packed::set_lane(
                 &mut by_rows[cell.row * stride..],
                 BITS,
                 cell.column,
@@ -95,7 +95,7 @@ impl Expander {
             close_gaps::<BITS>(lines, length);
             let lines = lines.chunks_exact(words_for(BITS, length)).filter(|line| line[0] != 0);
             let is_reached =
-                |&cell: &usize| lines.clone().any(|line| packed::code_at(line, BITS, cell) != 0);
+                |&cell: &usize| lines.clone().any(|line| packed::lane_at(line, BITS, cell) != 0);
             let width = (0..length).take_while(is_reached).count();
             frontier.nodes.push(Node {
                 merges: [0; CODES],

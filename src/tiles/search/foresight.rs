@@ -189,7 +189,7 @@ mod tests {
     use super::*;
     use crate::Direction;
     use crate::reference::tiles::slide;
-    use crate::tiles::packed::{NARROW, set_code};
+    use crate::tiles::packed::{NARROW, set_lane};
 
     /// A bound that is one too low seldom changes a search's answer, so it is tested directly.
     fn assert_bounds_the_reference<const BITS: usize>() {
@@ -202,7 +202,7 @@ mod tests {
             let (mut words, mut tiles) = (vec![0; rows * stride], vec![vec![0; columns]; rows]);
             for crate::Cell { row, column } in crate::Cell::all(rows, columns) {
                 let cell = rng.random_range(u8::from(row == 0)..=top);
-                set_code(&mut words[row * stride..], BITS, column, cell);
+                set_lane(&mut words[row * stride..], BITS, column, cell);
                 tiles[row][column] = 1 << cell & !1;
             }
 

@@ -71,7 +71,7 @@ impl Workspace {
     pub(super) fn ask(&mut self, question: Question<'_>, watch: &Watch<'_>) -> Answer {
         self.cache.reset(self.cache_bytes);
         // The last tile is counted, never moved again, so it may be one too high for its lane.
-        let narrow_limit = Lanes::<NARROW>::MAX_CODE as u8 + 1;
+        let narrow_limit = Lanes::<NARROW>::MAX as u8 + 1;
         if question.target <= narrow_limit {
             self.hunt::<NARROW>(
                 Question { enough: question.enough.min(narrow_limit), ..question },

@@ -1,15 +1,11 @@
-use std::fmt;
-use std::str::FromStr;
-
-use rand_core::Rng;
-
 use super::tables::{AxisMoves, LineMoves, OVERFLOW};
 use super::word::{flipped_left_right, flipped_up_down, transposed};
-use crate::tiles::code::{checked_code, code_of};
+use crate::tiles::drawing::drawn_as_text;
 use crate::tiles::packed::{Lanes, NARROW};
-use crate::tiles::tile_board::{Private, Sealed, shape_of};
+use crate::tiles::tile::{checked_exponent, tile_with_exponent};
+use crate::tiles::tile_board::{Private, Sealed, check_length, forms_at_once, from_rows_by_cell};
 use crate::tiles::{
-    Board, BoardError, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard, drawing,
+    BoardError, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard, Tuple,
 };
 use crate::{Cell, Direction};
 
@@ -94,6 +90,12 @@ impl<const ROWS: usize, const COLUMNS: usize> SmallBoard<ROWS, COLUMNS> {
         self.0
     }
 
+    /// The exponent in a cell of the board.
+    #[inline(always)]
+    pub(in crate::tiles) fn nibble(self, cell: Cell) -> u8 {
+        (self.0 >> bit_of(cell) & Nibbles::MAX) as u8
+    }
+
     /// 1 in each empty cell.
     #[inline]
     fn empty_ones(self) -> u64 {
@@ -106,6 +108,17 @@ impl<const ROWS: usize, const COLUMNS: usize> SmallBoard<ROWS, COLUMNS> {
         Slide { board: Self(word), reward: moves.reward.into(), moved: word != self.0 }
     }
 }
+
+/// The sum of the two tiles in a byte.
+const PAIR_SUMS: [u32; 256] = {
+    let mut sums = [0; 256];
+    let mut byte = 0;
+    while byte < sums.len() {
+        sums[byte] = (1 << (byte % 16) & !1) + (1 << (byte / 16) & !1);
+        byte += 1;
+    }
+    sums
+};
 
 #[inline]
 const fn cell_at(bit: u32) -> Cell {
@@ -122,16 +135,40 @@ impl<const ROWS: usize, const COLUMNS: usize> Sealed for SmallBoard<ROWS, COLUMN
     fn with_spawned(&self, cell: Cell, exponent: u8, _: Private) -> Self {
         Self(self.0 | u64::from(exponent) << bit_of(cell))
     }
+
+    #[inline(always)]
+    fn spawn_by(&self, odds: &SpawnOdds, random: impl FnOnce() -> u64, _: Private) -> Option<Self> {
+        let empty = self.empty_ones();
+        if empty == 0 {
+            return None;
+        }
+        // One product counts, in each cell, the empty cells before it: at most 15, so none carries.
+        let before = empty.wrapping_mul(Nibbles::ONES << 4);
+        let (place, exponent) = odds.draw((before >> 60) + (empty >> 60), random());
+        let chosen = Nibbles::holding(before, place as u8) >> 3 & empty;
+        Some(Self(self.0 | (chosen * u64::from(exponent))))
+    }
 }
 
 impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COLUMNS> {
     fn from_rows<R: AsRef<[u64]>>(rows: &[R]) -> Result<Self, BoardError> {
-        match shape_of(rows)? {
-            shape if shape == (ROWS, COLUMNS) => Cell::all(ROWS, COLUMNS)
-                .zip(rows.iter().flat_map(AsRef::as_ref))
-                .try_fold(Self::new(), |board, (cell, &tile)| board.with_tile(cell, tile)),
-            (rows, columns) => Err(BoardError::Shape { rows, columns }),
+        from_rows_by_cell(Self::new(), rows)
+    }
+
+    #[inline]
+    fn from_exponents(rows: usize, columns: usize, exponents: &[u8]) -> Result<Self, BoardError> {
+        let mut board = Self::new();
+        if (rows, columns) != (ROWS, COLUMNS) {
+            return Err(BoardError::Shape { rows, columns });
         }
+        check_length(ROWS * COLUMNS, exponents)?;
+        for (index, &exponent) in exponents.iter().enumerate() {
+            if u64::from(exponent) > Nibbles::MAX {
+                return Err(BoardError::ExponentOutOfRange { index, exponent });
+            }
+            board.0 |= u64::from(exponent) << bit_of(Cell::new(index / COLUMNS, index % COLUMNS));
+        }
+        Ok(board)
     }
 
     #[inline]
@@ -146,7 +183,12 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
 
     #[inline]
     fn get(&self, cell: Cell) -> Option<u64> {
-        cell.is_within(ROWS, COLUMNS).then(|| 1 << (self.0 >> bit_of(cell) & 15) & !1)
+        cell.is_within(ROWS, COLUMNS).then(|| tile_with_exponent(self.nibble(cell)))
+    }
+
+    #[inline]
+    fn exponent(&self, cell: Cell) -> Result<u8, BoardError> {
+        cell.is_within(ROWS, COLUMNS).then(|| self.nibble(cell)).ok_or(BoardError::OffBoard(cell))
     }
 
     #[inline]
@@ -154,11 +196,7 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
         if !cell.is_within(ROWS, COLUMNS) {
             return Err(BoardError::OffBoard(cell));
         }
-        let exponent = match checked_code(tile)? {
-            0 => 0,
-            code @ 2..=16 => u64::from(code - 1),
-            _ => return Err(BoardError::TileOutOfRange(tile)),
-        };
+        let exponent = u64::from(checked_exponent(tile, 1 << Nibbles::MAX)?);
         Ok(Self(self.0 & !(15 << bit_of(cell)) | exponent << bit_of(cell)))
     }
 
@@ -193,12 +231,8 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
 
     #[inline]
     fn legal_moves(&self) -> MoveSet {
-        let occupied = Nibbles::occupied(self.0);
-        // A move is idle if every tile has a different tile on that side, or the wall.
         let along = |step: u32, has_next: u64| {
-            let (first, second) = (occupied & has_next, occupied >> step & has_next);
-            let blocked = first & second & Nibbles::occupied(self.0 ^ self.0 >> step);
-            [second != blocked, first != blocked]
+            Nibbles::movable(self.0, self.0 >> step).map(|flags| flags & has_next != 0)
         };
         let [left, right] = along(4, Self::INSIDE >> 4 & Self::INSIDE & 0x0fff_0fff_0fff_0fff);
         let [up, down] = along(16, Self::INSIDE >> 16);
@@ -221,19 +255,39 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
     }
 
     #[inline]
-    fn spawn<R: Rng + ?Sized>(&self, odds: SpawnOdds, rng: &mut R) -> Option<Self> {
-        let empty = self.empty_ones();
-        if empty == 0 {
-            return None;
-        }
-        // One product counts, in each cell, the empty cells before it: at most 15, so none carries.
-        let before = empty.wrapping_mul(Nibbles::ONES << 4);
-        let (place, exponent) = odds.draw((before >> 60) + (empty >> 60), rng);
-        let chosen = Nibbles::holding(before, place as u8) & empty << 3;
-        Some(Self(self.0 | chosen >> (4 - exponent)))
+    fn largest_tile(&self) -> u64 {
+        tile_with_exponent(Nibbles::largest(&[self.0]))
     }
 
     #[inline]
+    fn tile_sum(&self) -> u64 {
+        let pair = |byte: u8| u64::from(PAIR_SUMS[usize::from(byte)]);
+        self.0.to_le_bytes().into_iter().map(pair).sum()
+    }
+
+    #[inline(always)]
+    fn symmetric_forms(&self) -> impl Iterator<Item = Self> {
+        forms_at_once(self)
+    }
+
+    #[inline]
+    fn canonical(&self) -> (Self, Symmetry) {
+        let forms = self.symmetric_forms().zip(Symmetry::ALL);
+        forms.fold((*self, Symmetry::Identity), |least, form| {
+            std::hint::select_unpredictable(form.0 < least.0, form, least)
+        })
+    }
+
+    #[inline(always)]
+    fn tuple_index(&self, tuple: &Tuple) -> Result<usize, BoardError> {
+        tuple.check_within(ROWS, COLUMNS)?;
+        match tuple.index_in_word(self.0) {
+            Some(index) => Ok(index),
+            None => tuple.index_by(|cell| Ok(self.nibble(cell))),
+        }
+    }
+
+    #[inline(always)]
     fn transformed(&self, symmetry: Symmetry) -> Option<Self> {
         if symmetry.transposes() && ROWS != COLUMNS {
             return None;
@@ -255,42 +309,4 @@ impl<const ROWS: usize, const COLUMNS: usize> Default for SmallBoard<ROWS, COLUM
     }
 }
 
-impl<const ROWS: usize, const COLUMNS: usize> From<SmallBoard<ROWS, COLUMNS>> for Board {
-    /// Loses nothing, and lets a game go on past 32768.
-    fn from(small: SmallBoard<ROWS, COLUMNS>) -> Self {
-        let mut codes = [0; 16];
-        for (code, (_, tile)) in codes.iter_mut().zip(small.cells()) {
-            *code = code_of(tile);
-        }
-        Self::from_codes(ROWS, COLUMNS, &codes)
-    }
-}
-
-impl<const ROWS: usize, const COLUMNS: usize> TryFrom<&Board> for SmallBoard<ROWS, COLUMNS> {
-    type Error = BoardError;
-
-    /// Fails if the shape differs, or a tile is 1 or past 32768.
-    fn try_from(board: &Board) -> Result<Self, BoardError> {
-        Self::from_rows(&board.to_rows())
-    }
-}
-
-impl<const ROWS: usize, const COLUMNS: usize> fmt::Display for SmallBoard<ROWS, COLUMNS> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        drawing::draw(self, formatter)
-    }
-}
-
-impl<const ROWS: usize, const COLUMNS: usize> fmt::Debug for SmallBoard<ROWS, COLUMNS> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "SmallBoard({:?})", self.to_rows())
-    }
-}
-
-impl<const ROWS: usize, const COLUMNS: usize> FromStr for SmallBoard<ROWS, COLUMNS> {
-    type Err = BoardError;
-
-    fn from_str(drawing: &str) -> Result<Self, BoardError> {
-        drawing::parse(drawing)
-    }
-}
+drawn_as_text!(SmallBoard<ROWS, COLUMNS>);

@@ -2,8 +2,9 @@ use std::fmt;
 use std::ops::Add;
 
 use super::SmallBoard;
-use super::tables::{LINES, boxed};
+use super::tables::LINES;
 use super::word::{columns, rows};
+use crate::tiles::packed::boxed;
 
 /// Your own function of a line, worked out once for every line and then summed over a board's
 /// rows and columns in eight look-ups, as expectimax heuristics do.

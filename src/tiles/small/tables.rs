@@ -12,7 +12,8 @@
 use once_cell::race::OnceBox;
 
 use super::word::{columns, flipped_left_right, rows, transposed};
-use crate::tiles::packed::{Lanes, NARROW, Row, RowTables};
+use crate::bits::delta_swap_between;
+use crate::tiles::packed::{Lanes, NARROW, Row, RowTables, boxed};
 
 pub(super) const LINES: usize = 1 << 16;
 
@@ -20,8 +21,11 @@ pub(super) const LINES: usize = 1 << 16;
 /// still fit, so one comparison after summing finds an overflow.
 pub(super) const OVERFLOW: u32 = 1 << 24;
 
-/// Zeros before each table, which keep a line's entries out of one cache set.
-const PADDING: usize = 13 * 64;
+const CACHE_LINE: usize = 64;
+/// The tables' sizes are powers of two, so a line's three entries would fall in one cache set.
+/// Any few cache lines of zeros before each table keep them apart.
+const PADDING_LINES: usize = 13;
+const PADDING: usize = PADDING_LINES * CACHE_LINE;
 const AS_ROW: usize = PADDING;
 const AS_COLUMN: usize = AS_ROW + 8 * LINES + PADDING;
 /// Four bytes a line. Both moves merge the same values.
@@ -37,11 +41,6 @@ pub(super) struct LineMoves(&'static Bytes);
 pub(super) struct AxisMoves {
     pub(super) words: [u64; 2],
     pub(super) reward: u32,
-}
-
-/// A boxed array, built without passing through the stack.
-pub(super) fn boxed<T, const N: usize>(entries: Vec<T>) -> Box<[T; N]> {
-    entries.try_into().unwrap_or_else(|_| unreachable!("a table has a fixed length"))
 }
 
 impl LineMoves {
@@ -73,7 +72,7 @@ impl LineMoves {
         let pair = |first: usize| {
             self.word(AS_ROW + 8 * rows[first]) | self.word(AS_ROW - 2 + 8 * rows[first + 1])
         };
-        let [left, right] = unmixed(pair(0), pair(2), 0xffff_ffff, 32);
+        let [left, right] = delta_swap_between([pair(0), pair(2)], 0xffff_ffff, 32);
         // A short line is moved to the far end of the four cells, then shifted back to its own.
         AxisMoves { words: [left, right >> (4 * (4 - COLUMNS))], reward: self.reward(rows) }
     }
@@ -85,16 +84,9 @@ impl LineMoves {
             self.word(AS_COLUMN + 8 * columns[first])
                 | self.word(AS_COLUMN + 8 * columns[first + 1]) << 4
         };
-        let [up, down] = unmixed(pair(0), pair(2), 0x00ff_00ff_00ff_00ff, 8);
+        let [up, down] = delta_swap_between([pair(0), pair(2)], 0x00ff_00ff_00ff_00ff, 8);
         AxisMoves { words: [up, down >> (16 * (4 - ROWS))], reward: self.reward(columns) }
     }
-}
-
-/// From two halves of a board that each hold both moves, to the two boards.
-#[inline(always)]
-fn unmixed(first_half: u64, second_half: u64, mask: u64, distance: u32) -> [u64; 2] {
-    let delta = (first_half >> distance ^ second_half) & mask;
-    [first_half ^ delta << distance, second_half ^ delta]
 }
 
 #[cold]
@@ -105,7 +97,7 @@ fn build() -> Box<Bytes> {
         let (merged, pairs) = closed.merge(tables);
         let mut reward = 0;
         closed.for_each_flagged(pairs, |exponent| {
-            let fits = u64::from(exponent) < Lanes::<NARROW>::MAX_CODE;
+            let fits = u64::from(exponent) < Lanes::<NARROW>::MAX;
             reward += if fits { 2 << exponent } else { OVERFLOW };
         });
         (merged.words()[0] & 0xffff, reward)

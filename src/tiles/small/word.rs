@@ -1,5 +1,7 @@
 //! Rearranging a 4x4 square of nibbles. Row `r`, column `c` is at bit `16 r + 4 c`.
 
+use crate::bits::delta_swap;
+
 /// The four rows, as table indices.
 #[inline(always)]
 pub(super) fn rows(word: u64) -> [usize; 4] {
@@ -12,13 +14,6 @@ pub(super) fn columns(word: u64) -> [usize; 4] {
     [0, 4, 8, 12].map(|shift| {
         ((word >> shift & 0x000f_000f_000f_000f).wrapping_mul(0x0001_0010_0100_1000) >> 48) as usize
     })
-}
-
-/// Swaps the bits of `mask` with those `distance` higher.
-#[inline(always)]
-fn delta_swap(word: u64, mask: u64, distance: u32) -> u64 {
-    let delta = (word ^ word >> distance) & mask;
-    word ^ delta ^ delta << distance
 }
 
 #[inline(always)]

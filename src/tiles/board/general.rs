@@ -1,0 +1,292 @@
+use std::cmp::Ordering;
+
+use super::heap::HeapBoard;
+use super::inline::InlineBoard;
+use crate::bits::ones;
+use crate::tiles::byte_rows::{self, cell_at};
+use crate::tiles::drawing::drawn_as_text;
+use crate::tiles::tile::{self, add_tile, checked_bit_length, tile_with_bit_length};
+use crate::tiles::tile_board::{
+    Private, Sealed, check_exponents, check_length, least_form, shape_of,
+};
+use crate::tiles::{
+    BoardError, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard, packed,
+};
+use crate::{Cell, Direction};
+
+/// A board of 1 to 64 rows and 1 to 64 columns. Most of its methods come from [`TileBoard`]. Up to
+/// 8x8 it allocates nothing.
+///
+/// Tiles are powers of two from 1 up, and may sum to [`Board::MAX_TILE_SUM`], so no merge can
+/// overflow. Boards sort by rows, then columns, then tiles from the last cell back to the first,
+/// which is also how the other boards sort.
+///
+/// ```
+/// use slideroll::Direction;
+/// use slideroll::tiles::Board;
+///
+/// let board: Board = "2 2 4 2 2 2
+///                     . 8 . . 8 1".parse()?;
+/// assert_eq!(board.play([Direction::Left]), " 4 4 4 2 . .
+///                                            16 1 . . . .".parse()?);
+/// # Ok::<(), slideroll::tiles::BoardError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Board(Storage);
+
+/// The shape alone decides, so equal boards are stored alike. Both hold bit lengths of tiles.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Storage {
+    Inline(InlineBoard),
+    Heap(HeapBoard),
+}
+use Storage::{Heap, Inline};
+
+/// The largest board can be full of tiles of this bit length, so their sum needs no check.
+const SAFE_BIT_LENGTH: u8 =
+    tile::bit_length(tile::MAX_TILE_SUM / (Board::MAX_SIDE * Board::MAX_SIDE) as u64);
+
+impl Board {
+    /// The most rows, and the most columns.
+    pub const MAX_SIDE: usize = packed::MAX_CELLS;
+    /// The largest sum of tiles that a board can be given: 2<sup>60</sup>.
+    pub const MAX_TILE_SUM: u64 = tile::MAX_TILE_SUM;
+
+    /// An empty board.
+    ///
+    /// # Errors
+    ///
+    /// Unless each side is from 1 to [`Board::MAX_SIDE`].
+    pub fn new(rows: usize, columns: usize) -> Result<Self, BoardError> {
+        check_shape(rows, columns)?;
+        Ok(Self::from_bit_lengths(rows, columns, &[]))
+    }
+
+    /// The board after these moves.
+    #[must_use]
+    pub fn play(&self, moves: impl IntoIterator<Item = Direction>) -> Self {
+        moves.into_iter().fold(self.clone(), |board, direction| board.moved(direction).board)
+    }
+
+    /// A board of a valid shape from the bit lengths of its first rows.
+    pub(crate) fn from_bit_lengths(rows: usize, columns: usize, lengths: &[u8]) -> Self {
+        Self(if rows.max(columns) <= byte_rows::MAX_SIDE {
+            Inline(InlineBoard::new(rows, columns, lengths))
+        } else {
+            Heap(HeapBoard::new(rows, columns, lengths))
+        })
+    }
+
+    /// A board of a valid shape from a bit length for each cell in reading order.
+    fn collect(
+        (rows, columns): (usize, usize),
+        lengths: impl Iterator<Item = Result<u8, BoardError>>,
+    ) -> Result<Self, BoardError> {
+        let (mut few, mut many) = ([0; byte_rows::MAX_SIDE * byte_rows::MAX_SIDE], Vec::new());
+        let buffer = few.get_mut(..rows * columns).unwrap_or_else(|| {
+            many.resize(rows * columns, 0);
+            &mut many
+        });
+        for (place, length) in buffer.iter_mut().zip(lengths) {
+            *place = length?;
+        }
+        Ok(Self::from_bit_lengths(rows, columns, buffer))
+    }
+
+    /// The bit lengths of the tiles in reading order.
+    pub(in crate::tiles) fn bit_lengths(&self) -> impl Iterator<Item = u8> {
+        Cell::all(self.rows(), self.columns()).map(|cell| self.bit_length(cell))
+    }
+
+    #[inline]
+    fn bit_length(&self, cell: Cell) -> u8 {
+        match &self.0 {
+            Inline(board) => board.get(cell),
+            Heap(board) => board.get(cell),
+        }
+    }
+
+    #[inline]
+    fn largest_bit_length(&self) -> u8 {
+        match &self.0 {
+            Inline(board) => board.byte_rows::<{ byte_rows::MAX_SIDE }>().largest(),
+            Heap(board) => board.largest(),
+        }
+    }
+
+    fn moved(&self, direction: Direction) -> Slide<Self> {
+        match &self.0 {
+            Inline(board) => board.slide(direction),
+            Heap(board) => {
+                let (after, reward) = board.moved(direction);
+                Slide { moved: after != *board, board: Self(Heap(after)), reward }
+            }
+        }
+    }
+}
+
+impl From<InlineBoard> for Board {
+    #[inline(always)]
+    fn from(board: InlineBoard) -> Self {
+        Self(Inline(board))
+    }
+}
+
+fn check_shape(rows: usize, columns: usize) -> Result<(), BoardError> {
+    let fits = [rows, columns].iter().all(|side| (1..=Board::MAX_SIDE).contains(side));
+    if fits { Ok(()) } else { Err(BoardError::Shape { rows, columns }) }
+}
+
+impl Sealed for Board {
+    #[inline(always)]
+    fn with_spawned(&self, cell: Cell, exponent: u8, _: Private) -> Self {
+        Self(match &self.0 {
+            Inline(board) => Inline(board.placed(cell, exponent + 1)),
+            Heap(board) => Heap(board.replaced(cell, exponent + 1)),
+        })
+    }
+
+    #[inline]
+    fn spawn_by(&self, odds: &SpawnOdds, random: impl FnOnce() -> u64, _: Private) -> Option<Self> {
+        let choose = |empty| {
+            let (place, exponent) = odds.draw(empty, random());
+            (place, exponent + 1)
+        };
+        Some(Self(match &self.0 {
+            Inline(board) => Inline(board.filled(choose)?),
+            Heap(board) => Heap(board.filled(choose)?),
+        }))
+    }
+}
+
+impl TileBoard for Board {
+    fn from_rows<R: AsRef<[u64]>>(rows: &[R]) -> Result<Self, BoardError> {
+        let shape = shape_of(rows)?;
+        check_shape(shape.0, shape.1)?;
+        let tiles = || rows.iter().flat_map(AsRef::as_ref).copied();
+        let board = Self::collect(shape, tiles().map(checked_bit_length))?;
+        if board.largest_bit_length() > SAFE_BIT_LENGTH {
+            tiles().try_fold(0, add_tile)?;
+        }
+        Ok(board)
+    }
+
+    fn from_exponents(rows: usize, columns: usize, exponents: &[u8]) -> Result<Self, BoardError> {
+        check_shape(rows, columns)?;
+        check_length(rows * columns, exponents)?;
+        check_exponents(exponents)?;
+        let lengths = exponents.iter().map(|&exponent| Ok(exponent + u8::from(exponent != 0)));
+        Self::collect((rows, columns), lengths)
+    }
+
+    #[inline]
+    fn rows(&self) -> usize {
+        match &self.0 {
+            Inline(board) => board.rows.into(),
+            Heap(board) => board.rows(),
+        }
+    }
+
+    #[inline]
+    fn columns(&self) -> usize {
+        match &self.0 {
+            Inline(board) => board.columns.into(),
+            Heap(board) => board.columns(),
+        }
+    }
+
+    #[inline]
+    fn get(&self, cell: Cell) -> Option<u64> {
+        cell.is_within(self.rows(), self.columns())
+            .then(|| tile_with_bit_length(self.bit_length(cell)))
+    }
+
+    fn with_tile(&self, cell: Cell, tile: u64) -> Result<Self, BoardError> {
+        let replaced = self.get(cell).ok_or(BoardError::OffBoard(cell))?;
+        let length = checked_bit_length(tile)?;
+        if length.max(self.largest_bit_length()) > SAFE_BIT_LENGTH {
+            add_tile(self.tile_sum() - replaced, tile)?;
+        }
+        Ok(Self(match &self.0 {
+            Inline(board) => Inline(board.replaced(cell, length)),
+            Heap(board) => Heap(board.replaced(cell, length)),
+        }))
+    }
+
+    #[inline]
+    fn slide(&self, direction: Direction) -> Result<Slide<Self>, OverflowError> {
+        Ok(self.moved(direction))
+    }
+
+    fn slides(&self) -> Result<[Slide<Self>; 4], OverflowError> {
+        Ok(match &self.0 {
+            Inline(board) => board.slides(),
+            Heap(_) => Direction::ALL.map(|direction| self.moved(direction)),
+        })
+    }
+
+    fn legal_moves(&self) -> MoveSet {
+        match &self.0 {
+            Inline(board) => board.legal_moves(),
+            Heap(board) => board.legal_moves(),
+        }
+    }
+
+    #[inline]
+    fn empty_cells(&self) -> impl Iterator<Item = Cell> {
+        let (mut inline, mut heap) = match &self.0 {
+            Inline(board) => (ones(board.empty_cells()), None),
+            Heap(board) => (ones(0), Some(board.empty_cells())),
+        };
+        std::iter::from_fn(move || inline.next().map(cell_at).or_else(|| heap.as_mut()?.next()))
+    }
+
+    #[inline]
+    fn empty_count(&self) -> usize {
+        match &self.0 {
+            Inline(board) => board.empty_count(),
+            Heap(board) => board.empty_count(),
+        }
+    }
+
+    #[inline]
+    fn largest_tile(&self) -> u64 {
+        tile_with_bit_length(self.largest_bit_length())
+    }
+
+    fn transformed(&self, symmetry: Symmetry) -> Option<Self> {
+        self.symmetries().contains(&symmetry).then(|| match &self.0 {
+            Inline(board) => Self(Inline(board.transformed(symmetry))),
+            Heap(board) => Self(Heap(board.transformed(symmetry))),
+        })
+    }
+
+    fn canonical(&self) -> (Self, Symmetry) {
+        match &self.0 {
+            Inline(board) => {
+                let (board, symmetry) = board.canonical();
+                (board.into(), symmetry)
+            }
+            Heap(_) => least_form(self),
+        }
+    }
+}
+
+impl Ord for Board {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_shape = (self.rows(), self.columns()).cmp(&(other.rows(), other.columns()));
+        by_shape.then_with(|| match (&self.0, &other.0) {
+            (Inline(a), Inline(b)) => a.words.iter().rev().cmp(b.words.iter().rev()),
+            (Heap(a), Heap(b)) => a.compare_tiles(b),
+            _ => unreachable!("boards of one shape are stored alike"),
+        })
+    }
+}
+
+impl PartialOrd for Board {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+drawn_as_text!(Board);

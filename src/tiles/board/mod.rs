@@ -1,0 +1,7 @@
+//! The general board: inline up to 8x8, and on the heap beyond.
+
+mod general;
+mod heap;
+mod inline;
+
+pub use general::Board;

@@ -1,0 +1,36 @@
+//! The two moves along an axis, and the transposition that turns one axis into the other.
+
+use super::MAX_SIDE;
+use crate::tiles::packed::{WIDE, swap_corners};
+
+/// The lines after the move toward their first cell, then after the move toward their last.
+#[derive(Clone, Copy)]
+pub(crate) struct AxisMoves<const LINES: usize> {
+    pub(crate) lines: [[u64; LINES]; 2],
+    pub(crate) moved: [bool; 2],
+    /// The sum of 2^byte over the merged pairs, by the byte before the merge. A run of equal tiles
+    /// has as many pairs from either end, so both moves share it.
+    pub(crate) merged: u64,
+}
+
+/// The first `COLUMNS` columns of `rows`, as rows.
+#[inline(always)]
+pub(crate) fn transposed<const ROWS: usize, const COLUMNS: usize>(
+    rows: [u64; ROWS],
+) -> [u64; COLUMNS] {
+    // The padding is constant, so the swaps that touch only zeros are compiled away.
+    let mut square = [0; MAX_SIDE];
+    square[..ROWS].copy_from_slice(&rows);
+    if ROWS > 1 || COLUMNS > 1 {
+        swap_corners::<WIDE, MAX_SIDE, 1>(&mut square);
+    }
+    if ROWS > 2 || COLUMNS > 2 {
+        swap_corners::<WIDE, MAX_SIDE, 2>(&mut square);
+    }
+    if ROWS > 4 || COLUMNS > 4 {
+        swap_corners::<WIDE, MAX_SIDE, 4>(&mut square);
+    }
+    let mut columns = [0; COLUMNS];
+    columns.copy_from_slice(&square[..COLUMNS]);
+    columns
+}

@@ -1,0 +1,200 @@
+//! Both moves of a line of up to five small tiles, in one look-up.
+//!
+//! An entry holds both moved lines in one word, so one transposition serves up and down together.
+//!
+//! ```text
+//!                 cells       largest byte   the two lines              size
+//! ShortLines      1 to 4      17             low and high half          3 MiB a width
+//! FiveCellLines   5           14             low and high nibbles       8 MiB
+//! ```
+
+use once_cell::race::OnceBox;
+
+use super::patterns::PatternTables;
+use super::{AxisMoves, Bytes, all_at_most, first_cells, transposed};
+use crate::tiles::packed::{WIDE, boxed};
+
+/// Whether a table holds every line of `cells` cells along or across these rows.
+#[inline(always)]
+pub(crate) fn holds(rows: &[u64], cells: usize) -> bool {
+    match cells {
+        ..=SHORT => all_at_most(rows, SHORT_LARGEST),
+        5 => all_at_most(rows, FiveCellLines::LARGEST),
+        _ => false,
+    }
+}
+
+/// Moves rows that a table [`holds`].
+#[inline(always)]
+pub(crate) fn along_rows<const ROWS: usize, const COLUMNS: usize>(
+    rows: [u64; ROWS],
+) -> AxisMoves<ROWS> {
+    let (both, summary) = look_up::<ROWS, COLUMNS>(rows);
+    if COLUMNS > SHORT {
+        return summary.with_lines(split(both, 4, first_cells(COLUMNS) & LOW_NIBBLES));
+    }
+    summary.with_lines(split(both, 32, u32::MAX.into()))
+}
+
+/// Moves columns that a table [`holds`], and gives the rows.
+#[inline(always)]
+pub(crate) fn along_columns<const ROWS: usize, const COLUMNS: usize>(
+    rows: [u64; ROWS],
+) -> AxisMoves<ROWS> {
+    let (both, summary) = look_up::<COLUMNS, ROWS>(transposed(rows));
+    if ROWS > SHORT {
+        return summary.with_lines(split(transposed(both), 4, LOW_NIBBLES));
+    }
+    let stacked: [u64; 2 * SHORT] = transposed(both);
+    let mut lines = [[0; ROWS]; 2];
+    lines[0].copy_from_slice(&stacked[..ROWS]);
+    lines[1].copy_from_slice(&stacked[SHORT..][..ROWS]);
+    summary.with_lines(lines)
+}
+
+const LOW_NIBBLES: u64 = Bytes::ONES * 0x0f;
+
+#[inline(always)]
+fn split<const LINES: usize>(both: [u64; LINES], distance: u32, mask: u64) -> [[u64; LINES]; 2] {
+    let mut lines = [both; 2];
+    for index in 0..LINES {
+        lines[0][index] &= mask;
+        lines[1][index] = both[index] >> distance & mask;
+    }
+    lines
+}
+
+#[inline(always)]
+fn look_up<const LINES: usize, const CELLS: usize>(lines: [u64; LINES]) -> ([u64; LINES], Summary) {
+    debug_assert!(holds(&lines, CELLS));
+    let (mut both, mut total) = ([0; LINES], 0);
+    if CELLS > SHORT {
+        let table = FiveCellLines::get();
+        for index in 0..LINES {
+            both[index] = table.0[FiveCellLines::slot(lines[index])];
+            total += (both[index] >> FiveCellLines::SUMMARY_SHIFT) as u32;
+        }
+    } else {
+        let table = ShortLines::get::<CELLS>();
+        for index in 0..LINES {
+            let [forward, back, summary] = table.0[short_slot(lines[index])];
+            both[index] = u64::from(forward) | u64::from(back) << 32;
+            total += summary;
+        }
+    }
+    (both, Summary(total))
+}
+
+/// Three counters that are summed over up to eight lines in one addition each: from the low end,
+/// 4 bits for the lines that move forward, 4 for those that move back, and half of what they merge.
+#[derive(Clone, Copy)]
+struct Summary(u32);
+
+impl Summary {
+    #[inline(always)]
+    fn of(line: u64, [forward, back]: [u64; 2], merged: u64) -> Self {
+        // Each term of `merged` is even, so its lowest bit leaves the counters alone.
+        debug_assert!(merged % 2 == 0 && merged <= 2 << SHORT_LARGEST);
+        Self(u32::from(forward != line) | u32::from(back != line) << 4 | (merged as u32) << 7)
+    }
+
+    #[inline(always)]
+    fn with_lines<const LINES: usize>(self, lines: [[u64; LINES]; 2]) -> AxisMoves<LINES> {
+        let moved = [self.0 & 0x0f != 0, self.0 & 0xf0 != 0];
+        AxisMoves { lines, moved, merged: u64::from(self.0 >> 8) << 1 }
+    }
+}
+
+/// The most cells of a short line.
+pub(crate) const SHORT: usize = 4;
+/// 131072, the largest tile of a 4x4 game.
+pub(crate) const SHORT_LARGEST: u8 = 17;
+pub(crate) const SHORT_SLOTS: usize = 1 << 18;
+
+/// A perfect hash of the short lines, which costs a product and a shift. The factor comes from a
+/// random search, and a test checks that no two lines collide.
+#[inline(always)]
+pub(crate) fn short_slot(line: u64) -> usize {
+    ((line as u32).wrapping_mul(0xa58b_95e9) >> (u32::BITS - SHORT_SLOTS.ilog2())) as usize
+}
+
+/// Visits every line of `cells` bytes from 0 to `largest`.
+#[inline(always)]
+pub(crate) fn for_each_line(cells: usize, largest: u8, mut visit: impl FnMut(u64)) {
+    let mut bytes = [0; 8];
+    loop {
+        visit(u64::from_le_bytes(bytes));
+        let Some(cell) = bytes[..cells].iter().position(|&byte| byte < largest) else { return };
+        let line = u64::from_le_bytes(bytes) & !first_cells(cell);
+        bytes = (line + (1 << (cell * WIDE))).to_le_bytes();
+    }
+}
+
+/// For each line: the forward move, the back move and the summary.
+struct ShortLines(&'static [[u32; 3]; SHORT_SLOTS]);
+
+impl ShortLines {
+    #[inline(always)]
+    fn get<const CELLS: usize>() -> Self {
+        static TABLES: [OnceBox<[[u32; 3]; SHORT_SLOTS]>; SHORT] =
+            [const { OnceBox::new() }; SHORT];
+        Self(TABLES[(CELLS - 1) % SHORT].get_or_init(|| Self::build(CELLS)))
+    }
+
+    #[cold]
+    fn build(cells: usize) -> Box<[[u32; 3]; SHORT_SLOTS]> {
+        let (patterns, mut table) = (PatternTables::get(), boxed(vec![[0; 3]; SHORT_SLOTS]));
+        for_each_line(cells, SHORT_LARGEST, |line| {
+            let (lines, merged) = patterns.moves::<SHORT>(line, cells);
+            let summary = Summary::of(line, lines, merged);
+            table[short_slot(line)] = [lines[0] as u32, lines[1] as u32, summary.0];
+        });
+        table
+    }
+}
+
+/// For each line: five bytes with a nibble of each move, then the summary.
+struct FiveCellLines(&'static [u64; Self::SLOTS]);
+
+impl FiveCellLines {
+    /// Two of these merge into the largest nibble.
+    const LARGEST: u8 = 14;
+    const SLOTS: usize = 1 << 20;
+    const SUMMARY_SHIFT: usize = 5 * WIDE;
+
+    /// Cells 3 and 4 move into the empty high nibbles of cells 0 and 1.
+    #[inline(always)]
+    fn slot(line: u64) -> usize {
+        (line | line >> 20) as usize % Self::SLOTS
+    }
+
+    #[inline(always)]
+    fn get() -> Self {
+        static TABLE: OnceBox<[u64; FiveCellLines::SLOTS]> = OnceBox::new();
+        Self(TABLE.get_or_init(Self::build))
+    }
+
+    #[cold]
+    fn build() -> Box<[u64; Self::SLOTS]> {
+        let (patterns, mut table) = (PatternTables::get(), boxed(vec![0; Self::SLOTS]));
+        for_each_line(5, Self::LARGEST, |line| {
+            let (lines, merged) = patterns.moves::<5>(line, 5);
+            let summary = u64::from(Summary::of(line, lines, merged).0);
+            debug_assert!(summary >> (64 - Self::SUMMARY_SHIFT) == 0);
+            table[Self::slot(line)] = lines[0] | lines[1] << 4 | summary << Self::SUMMARY_SHIFT;
+        });
+        table
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_short_lines_share_a_slot() {
+        let mut slots = std::collections::HashSet::new();
+        for_each_line(SHORT, SHORT_LARGEST, |line| assert!(slots.insert(short_slot(line))));
+        assert_eq!(slots.len(), 18 * 18 * 18 * 18);
+    }
+}
