@@ -20,6 +20,8 @@ mod packed;
 mod search;
 mod small;
 mod spawn;
+#[cfg(feature = "serde")]
+mod stored;
 mod symmetry;
 mod tile;
 mod tile_board;

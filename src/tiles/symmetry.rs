@@ -19,6 +19,7 @@ use crate::{Cell, Direction};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Symmetry {
     // Bit 2 of the discriminant transposes; then bit 0 flips left-right and bit 1 up-down.
     /// No change.

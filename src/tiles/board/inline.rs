@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::tiles::byte_rows::{AxisMoves, ByteRows, MAX_SIDE, patterns};
+use crate::tiles::byte_rows::{AxisMoves, ByteRows, MAX_SIDE, patterns, transposed};
 use crate::tiles::{MoveSet, Slide, Symmetry};
 use crate::{Cell, Direction};
 
@@ -78,9 +78,9 @@ impl InlineBoard {
     fn along<const SIDE: usize>(&self, is_horizontal: bool) -> AxisMoves<SIDE> {
         let ByteRows { words, rows, columns } = self.byte_rows::<SIDE>();
         if is_horizontal {
-            patterns::along_rows::<SIDE, SIDE>(words, columns)
+            patterns::along_rows::<SIDE, SIDE>(words, rows, columns)
         } else {
-            patterns::along_columns::<SIDE, SIDE>(words, rows)
+            patterns::along_rows::<SIDE, SIDE>(transposed(words), columns, rows).transposed()
         }
     }
 

@@ -13,6 +13,34 @@ pub(crate) struct AxisMoves<const LINES: usize> {
     pub(crate) merged: u64,
 }
 
+impl<const LINES: usize> AxisMoves<LINES> {
+    /// From both moves of each of the first `count` lines, and what they merge. The others are 0.
+    #[inline(always)]
+    pub(super) fn of_each(
+        before: [u64; LINES],
+        count: usize,
+        moves: impl Fn(usize, u64) -> ([u64; 2], u64),
+    ) -> Self {
+        let (mut lines, mut changes, mut merged) = ([[0; LINES]; 2], [0; 2], 0);
+        for (index, &line) in before.iter().enumerate().take(count) {
+            let (after, merged_here) = moves(index, line);
+            for end in 0..2 {
+                lines[end][index] = after[end];
+                changes[end] |= after[end] ^ line;
+            }
+            merged += merged_here;
+        }
+        Self { lines, moved: [changes[0] != 0, changes[1] != 0], merged }
+    }
+
+    /// The same moves, with the lines turned from columns back into rows.
+    #[inline(always)]
+    pub(crate) fn transposed<const ROWS: usize>(self) -> AxisMoves<ROWS> {
+        let Self { lines: [up, down], moved, merged } = self;
+        AxisMoves { lines: [transposed(up), transposed(down)], moved, merged }
+    }
+}
+
 /// The first `COLUMNS` columns of `rows`, as rows.
 #[inline(always)]
 pub(crate) fn transposed<const ROWS: usize, const COLUMNS: usize>(

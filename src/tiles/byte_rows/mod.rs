@@ -7,13 +7,21 @@
 //! exponents 1 0 3 17 2    0x00_00_00_02_11_03_00_01
 //! ```
 //!
-//! `whole_lines` moves a short line of small tiles in one look-up, and `patterns` moves any line in
-//! two. Both move columns by transposing them into rows and back.
+//! Three kernels move lines, and columns are transposed into lines and back. From the fastest:
+//!
+//! ```text
+//! whole_lines   up to 4 cells with bytes to 17, or 5 with bytes to 14
+//! halves        up to 6 cells with bytes to 30
+//! patterns      any line; the other two tabulate it
+//! ```
 
 mod axis;
+pub(super) mod halves;
 pub(super) mod patterns;
 mod rows;
 pub(super) mod whole_lines;
 
 pub(super) use axis::{AxisMoves, transposed};
-pub(super) use rows::{ByteRows, Bytes, MAX_SIDE, all_at_most, cell_at, first_cells};
+pub(super) use rows::{
+    ByteRows, Bytes, MAX_SIDE, all_at_most, cell_at, first_cells, for_each_line,
+};

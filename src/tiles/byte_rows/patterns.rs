@@ -14,7 +14,7 @@
 
 use once_cell::race::OnceBox;
 
-use super::{AxisMoves, Bytes, MAX_SIDE, transposed};
+use super::{AxisMoves, Bytes, MAX_SIDE};
 use crate::tiles::packed::{Squeeze, WIDE};
 use crate::tiles::tile::bit_length;
 
@@ -99,10 +99,17 @@ impl PatternTables {
     /// Both moves of a line of `cells` cells, which is at most `CELLS`, and what they merge.
     #[inline(always)]
     pub(super) fn moves<const CELLS: usize>(&self, line: u64, cells: usize) -> ([u64; 2], u64) {
-        debug_assert!(cells <= CELLS && line & !super::first_cells(cells) == 0);
-        let pattern = |word: u64| Bytes::gather(Bytes::occupied_if_small(word)) as usize;
-        let stages = bit_length(CELLS as u64 - 1).into();
-        let closed = self.gaps[pattern(line)].apply_stages::<WIDE>(line, stages);
+        self.merge::<CELLS>(self.close_gaps::<CELLS>(line), cells)
+    }
+
+    #[inline(always)]
+    fn close_gaps<const CELLS: usize>(&self, line: u64) -> u64 {
+        self.gaps[pattern(line)].apply_stages::<WIDE>(line, bit_length(CELLS as u64 - 1).into())
+    }
+
+    #[inline(always)]
+    fn merge<const CELLS: usize>(&self, closed: u64, cells: usize) -> ([u64; 2], u64) {
+        debug_assert!(cells <= CELLS && closed & !super::first_cells(cells) == 0);
         let Merges { from_each_end: [forward, back], pairs } =
             &self.merges[pattern(closed ^ closed >> WIDE)];
 
@@ -121,32 +128,23 @@ impl PatternTables {
     }
 }
 
-/// Moves rows of `columns` cells, which is at most `COLUMNS`.
+/// Moves the first `count` lines, of `cells` cells, which is at most `CELLS`.
 #[inline(always)]
-pub(crate) fn along_rows<const ROWS: usize, const COLUMNS: usize>(
-    rows: [u64; ROWS],
-    columns: usize,
-) -> AxisMoves<ROWS> {
-    let tables = PatternTables::get();
-    let (mut lines, mut changes, mut merged) = ([[0; ROWS]; 2], [0; 2], 0);
-    for (index, &row) in rows.iter().enumerate() {
-        let (moved, merged_here) = tables.moves::<COLUMNS>(row, columns);
-        for end in 0..2 {
-            lines[end][index] = moved[end];
-            changes[end] |= moved[end] ^ row;
-        }
-        merged += merged_here;
+pub(crate) fn along_rows<const LINES: usize, const CELLS: usize>(
+    lines: [u64; LINES],
+    count: usize,
+    cells: usize,
+) -> AxisMoves<LINES> {
+    // A line's steps all wait for each other. In two passes, the processor overlaps more lines.
+    let (tables, mut closed) = (PatternTables::get(), lines);
+    for line in closed.iter_mut().take(count) {
+        *line = tables.close_gaps::<CELLS>(*line);
     }
-    AxisMoves { lines, moved: [changes[0] != 0, changes[1] != 0], merged }
+    AxisMoves::of_each(lines, count, |index, _| tables.merge::<CELLS>(closed[index], cells))
 }
 
-/// Moves the columns of a board of `height` rows, which is at most `ROWS`, and gives its rows.
+/// A bit for each cell that is not 0.
 #[inline(always)]
-pub(crate) fn along_columns<const ROWS: usize, const COLUMNS: usize>(
-    rows: [u64; ROWS],
-    height: usize,
-) -> AxisMoves<ROWS> {
-    let AxisMoves { lines: [up, down], moved, merged } =
-        along_rows::<COLUMNS, ROWS>(transposed(rows), height);
-    AxisMoves { lines: [transposed(up), transposed(down)], moved, merged }
+fn pattern(line: u64) -> usize {
+    Bytes::gather(Bytes::occupied_if_small(line)) as usize
 }

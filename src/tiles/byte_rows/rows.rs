@@ -24,6 +24,18 @@ pub(crate) fn all_at_most(rows: &[u64], limit: u8) -> bool {
     rows.iter().fold(0, |sums, row| sums | (row + addend)) & Bytes::FLAGS == 0
 }
 
+/// Visits every line of `cells` bytes from 0 to `largest`.
+#[inline(always)]
+pub(crate) fn for_each_line(cells: usize, largest: u8, mut visit: impl FnMut(u64)) {
+    let mut bytes = [0; 8];
+    loop {
+        visit(u64::from_le_bytes(bytes));
+        let Some(cell) = bytes[..cells].iter().position(|&byte| byte < largest) else { return };
+        let line = u64::from_le_bytes(bytes) & !first_cells(cell);
+        bytes = (line + (1 << (cell * WIDE))).to_le_bytes();
+    }
+}
+
 /// The cell of a bit of [`ByteRows::empty_cells`].
 #[inline(always)]
 pub(crate) fn cell_at(bit: usize) -> Cell {

@@ -11,7 +11,7 @@
 use once_cell::race::OnceBox;
 
 use super::patterns::PatternTables;
-use super::{AxisMoves, Bytes, all_at_most, first_cells, transposed};
+use super::{AxisMoves, Bytes, all_at_most, first_cells, for_each_line, transposed};
 use crate::tiles::packed::{WIDE, boxed};
 
 /// Whether a table holds every line of `cells` cells along or across these rows.
@@ -19,7 +19,7 @@ use crate::tiles::packed::{WIDE, boxed};
 pub(crate) fn holds(rows: &[u64], cells: usize) -> bool {
     match cells {
         ..=SHORT => all_at_most(rows, SHORT_LARGEST),
-        5 => all_at_most(rows, FiveCellLines::LARGEST),
+        5 => all_at_most(rows, FIVE_LARGEST),
         _ => false,
     }
 }
@@ -27,9 +27,10 @@ pub(crate) fn holds(rows: &[u64], cells: usize) -> bool {
 /// Moves rows that a table [`holds`].
 #[inline(always)]
 pub(crate) fn along_rows<const ROWS: usize, const COLUMNS: usize>(
+    table: Table<COLUMNS>,
     rows: [u64; ROWS],
 ) -> AxisMoves<ROWS> {
-    let (both, summary) = look_up::<ROWS, COLUMNS>(rows);
+    let (both, summary) = table.look_up(rows);
     if COLUMNS > SHORT {
         return summary.with_lines(split(both, 4, first_cells(COLUMNS) & LOW_NIBBLES));
     }
@@ -39,9 +40,10 @@ pub(crate) fn along_rows<const ROWS: usize, const COLUMNS: usize>(
 /// Moves columns that a table [`holds`], and gives the rows.
 #[inline(always)]
 pub(crate) fn along_columns<const ROWS: usize, const COLUMNS: usize>(
+    table: Table<ROWS>,
     rows: [u64; ROWS],
 ) -> AxisMoves<ROWS> {
-    let (both, summary) = look_up::<COLUMNS, ROWS>(transposed(rows));
+    let (both, summary) = table.look_up::<COLUMNS>(transposed(rows));
     if ROWS > SHORT {
         return summary.with_lines(split(transposed(both), 4, LOW_NIBBLES));
     }
@@ -64,25 +66,57 @@ fn split<const LINES: usize>(both: [u64; LINES], distance: u32, mask: u64) -> [[
     lines
 }
 
-#[inline(always)]
-fn look_up<const LINES: usize, const CELLS: usize>(lines: [u64; LINES]) -> ([u64; LINES], Summary) {
-    debug_assert!(holds(&lines, CELLS));
-    let (mut both, mut total) = ([0; LINES], 0);
-    if CELLS > SHORT {
-        let table = FiveCellLines::get();
-        for index in 0..LINES {
-            both[index] = table.0[FiveCellLines::slot(lines[index])];
-            total += (both[index] >> FiveCellLines::SUMMARY_SHIFT) as u32;
-        }
-    } else {
-        let table = ShortLines::get::<CELLS>();
-        for index in 0..LINES {
-            let [forward, back, summary] = table.0[short_slot(lines[index])];
-            both[index] = u64::from(forward) | u64::from(back) << 32;
-            total += summary;
+/// For each line: the forward move, the back move and the summary.
+type ShortLines = [[u32; 3]; SHORT_SLOTS];
+/// For each line: five bytes with a nibble of each move, then the summary.
+type FiveCellLines = [u64; FIVE_SLOTS];
+
+static SHORT_LINES: [OnceBox<ShortLines>; SHORT] = [const { OnceBox::new() }; SHORT];
+static FIVE_CELL_LINES: OnceBox<FiveCellLines> = OnceBox::new();
+
+/// The table for lines of `CELLS` cells.
+#[derive(Clone, Copy)]
+pub(crate) enum Table<const CELLS: usize> {
+    Short(&'static ShortLines),
+    Five(&'static FiveCellLines),
+}
+
+impl<const CELLS: usize> Table<CELLS> {
+    #[inline(always)]
+    pub(crate) fn get() -> Self {
+        match SHORT_LINES.get(CELLS - 1) {
+            Some(table) => Self::Short(table.get_or_init(|| build_short(CELLS))),
+            None => Self::Five(FIVE_CELL_LINES.get_or_init(build_five)),
         }
     }
-    (both, Summary(total))
+
+    #[inline(always)]
+    pub(crate) fn if_built() -> Option<Self> {
+        match SHORT_LINES.get(CELLS - 1) {
+            Some(table) => table.get().map(Self::Short),
+            None => FIVE_CELL_LINES.get().map(Self::Five),
+        }
+    }
+
+    #[inline(always)]
+    fn look_up<const LINES: usize>(self, lines: [u64; LINES]) -> ([u64; LINES], Summary) {
+        debug_assert!(holds(&lines, CELLS));
+        let (mut entries, mut total) = (lines, 0);
+        for entry in &mut entries {
+            match self {
+                Self::Short(table) => {
+                    let [forward, back, summary] = table[short_slot(*entry)];
+                    *entry = u64::from(forward) | u64::from(back) << 32;
+                    total += summary;
+                }
+                Self::Five(table) => {
+                    *entry = table[five_slot(*entry)];
+                    total += (*entry >> FIVE_SUMMARY_SHIFT) as u32;
+                }
+            }
+        }
+        (entries, Summary(total))
+    }
 }
 
 /// Three counters that are summed over up to eight lines in one addition each: from the low end,
@@ -111,80 +145,46 @@ pub(crate) const SHORT: usize = 4;
 pub(crate) const SHORT_LARGEST: u8 = 17;
 pub(crate) const SHORT_SLOTS: usize = 1 << 18;
 
-/// A perfect hash of the short lines, which costs a product and a shift. The factor comes from a
-/// random search, and a test checks that no two lines collide.
+/// A perfect hash of the short lines, which costs a product and a shift; a test checks that no two
+/// collide. Cell 3 counts for 1 slot and cell 0 for 18, so similar lines share cache lines. The
+/// weights of the other two follow from those, and spread such blocks over the table.
 #[inline(always)]
 pub(crate) fn short_slot(line: u64) -> usize {
-    ((line as u32).wrapping_mul(0xa58b_95e9) >> (u32::BITS - SHORT_SLOTS.ilog2())) as usize
+    (line.wrapping_mul(0x0004_8100_0040_0000) >> (u64::BITS - SHORT_SLOTS.ilog2())) as usize
 }
 
-/// Visits every line of `cells` bytes from 0 to `largest`.
+#[cold]
+fn build_short(cells: usize) -> Box<ShortLines> {
+    let (patterns, mut table) = (PatternTables::get(), boxed(vec![[0; 3]; SHORT_SLOTS]));
+    for_each_line(cells, SHORT_LARGEST, |line| {
+        let (lines, merged) = patterns.moves::<SHORT>(line, cells);
+        let summary = Summary::of(line, lines, merged);
+        table[short_slot(line)] = [lines[0] as u32, lines[1] as u32, summary.0];
+    });
+    table
+}
+
+/// Two of these merge into the largest nibble.
+const FIVE_LARGEST: u8 = 14;
+const FIVE_SLOTS: usize = 1 << 20;
+const FIVE_SUMMARY_SHIFT: usize = 5 * WIDE;
+
+/// Cells 3 and 4 move into the empty high nibbles of cells 0 and 1.
 #[inline(always)]
-pub(crate) fn for_each_line(cells: usize, largest: u8, mut visit: impl FnMut(u64)) {
-    let mut bytes = [0; 8];
-    loop {
-        visit(u64::from_le_bytes(bytes));
-        let Some(cell) = bytes[..cells].iter().position(|&byte| byte < largest) else { return };
-        let line = u64::from_le_bytes(bytes) & !first_cells(cell);
-        bytes = (line + (1 << (cell * WIDE))).to_le_bytes();
-    }
+fn five_slot(line: u64) -> usize {
+    (line | line >> 20) as usize % FIVE_SLOTS
 }
 
-/// For each line: the forward move, the back move and the summary.
-struct ShortLines(&'static [[u32; 3]; SHORT_SLOTS]);
-
-impl ShortLines {
-    #[inline(always)]
-    fn get<const CELLS: usize>() -> Self {
-        static TABLES: [OnceBox<[[u32; 3]; SHORT_SLOTS]>; SHORT] =
-            [const { OnceBox::new() }; SHORT];
-        Self(TABLES[(CELLS - 1) % SHORT].get_or_init(|| Self::build(CELLS)))
-    }
-
-    #[cold]
-    fn build(cells: usize) -> Box<[[u32; 3]; SHORT_SLOTS]> {
-        let (patterns, mut table) = (PatternTables::get(), boxed(vec![[0; 3]; SHORT_SLOTS]));
-        for_each_line(cells, SHORT_LARGEST, |line| {
-            let (lines, merged) = patterns.moves::<SHORT>(line, cells);
-            let summary = Summary::of(line, lines, merged);
-            table[short_slot(line)] = [lines[0] as u32, lines[1] as u32, summary.0];
-        });
-        table
-    }
-}
-
-/// For each line: five bytes with a nibble of each move, then the summary.
-struct FiveCellLines(&'static [u64; Self::SLOTS]);
-
-impl FiveCellLines {
-    /// Two of these merge into the largest nibble.
-    const LARGEST: u8 = 14;
-    const SLOTS: usize = 1 << 20;
-    const SUMMARY_SHIFT: usize = 5 * WIDE;
-
-    /// Cells 3 and 4 move into the empty high nibbles of cells 0 and 1.
-    #[inline(always)]
-    fn slot(line: u64) -> usize {
-        (line | line >> 20) as usize % Self::SLOTS
-    }
-
-    #[inline(always)]
-    fn get() -> Self {
-        static TABLE: OnceBox<[u64; FiveCellLines::SLOTS]> = OnceBox::new();
-        Self(TABLE.get_or_init(Self::build))
-    }
-
-    #[cold]
-    fn build() -> Box<[u64; Self::SLOTS]> {
-        let (patterns, mut table) = (PatternTables::get(), boxed(vec![0; Self::SLOTS]));
-        for_each_line(5, Self::LARGEST, |line| {
-            let (lines, merged) = patterns.moves::<5>(line, 5);
-            let summary = u64::from(Summary::of(line, lines, merged).0);
-            debug_assert!(summary >> (64 - Self::SUMMARY_SHIFT) == 0);
-            table[Self::slot(line)] = lines[0] | lines[1] << 4 | summary << Self::SUMMARY_SHIFT;
-        });
-        table
-    }
+#[cold]
+fn build_five() -> Box<FiveCellLines> {
+    let (patterns, mut table) = (PatternTables::get(), boxed(vec![0; FIVE_SLOTS]));
+    for_each_line(5, FIVE_LARGEST, |line| {
+        let (lines, merged) = patterns.moves::<5>(line, 5);
+        let summary = u64::from(Summary::of(line, lines, merged).0);
+        debug_assert!(summary >> (64 - FIVE_SUMMARY_SHIFT) == 0);
+        table[five_slot(line)] = lines[0] | lines[1] << 4 | summary << FIVE_SUMMARY_SHIFT;
+    });
+    table
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
-use super::moves::{along_columns, along_rows};
+use super::moves::{along_both, along_columns, along_rows};
 use crate::bits::ones;
 use crate::tiles::byte_rows::{AxisMoves, ByteRows, MAX_SIDE, all_at_most, cell_at};
 use crate::tiles::drawing::drawn_as_text;
@@ -173,8 +173,7 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for FixedBoard<ROWS, COL
 
     #[inline(always)]
     fn slides(&self) -> Result<[Slide<Self>; 4], OverflowError> {
-        let rows = along_rows::<ROWS, COLUMNS>(self.0);
-        let columns = along_columns::<ROWS, COLUMNS>(self.0);
+        let [rows, columns] = along_both::<ROWS, COLUMNS>(&self.0);
         Ok([
             Self::slide_to(&rows, 0),
             Self::slide_to(&columns, 0),

@@ -4,10 +4,8 @@ use once_cell::race::OnceBox;
 
 use super::FixedBoard;
 use super::line_cache::LineCache;
-use crate::tiles::byte_rows::whole_lines::{
-    SHORT, SHORT_LARGEST, SHORT_SLOTS, for_each_line, short_slot,
-};
-use crate::tiles::byte_rows::{all_at_most, transposed};
+use crate::tiles::byte_rows::whole_lines::{SHORT, SHORT_LARGEST, SHORT_SLOTS, short_slot};
+use crate::tiles::byte_rows::{all_at_most, for_each_line, transposed};
 use crate::tiles::packed::boxed;
 
 type LineValue = dyn Fn(&[u8]) -> f32 + Send + Sync;

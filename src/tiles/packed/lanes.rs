@@ -96,12 +96,12 @@ impl<const BITS: usize> Lanes<BITS> {
     /// One bit a lane, side by side: `0x8008` gives `0b1001`.
     #[inline(always)]
     pub(crate) fn gather(flags: u64) -> u64 {
-        let ones = flags >> (BITS - 1);
         if BITS == NARROW {
+            let ones = flags >> (BITS - 1);
             // No two terms of either product overlap, so each is a handful of shifts at once.
             (ones.wrapping_mul(0x249) & 0x1e00_1e00_1e00_1e00).wrapping_mul(0x80_0800_8008) >> 48
         } else {
-            ones.wrapping_mul(0x0102_0408_1020_4080) >> 56
+            flags.wrapping_mul(0x0002_0408_1020_4081) >> 56
         }
     }
 
