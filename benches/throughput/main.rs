@@ -1,6 +1,8 @@
 //! Throughput of each kernel beside its naive twin. Every benchmark first checks its answer.
 
+mod array;
 mod baseline;
+mod boards;
 mod dice;
 mod inputs;
 mod moves;
@@ -18,6 +20,7 @@ fn main() {
         .measurement_time(Duration::from_secs(1))
         .configure_from_args();
     moves::benchmark(&mut criterion);
+    boards::benchmark(&mut criterion);
     search::benchmark(&mut criterion);
     dice::benchmark(&mut criterion);
     reading::benchmark(&mut criterion);

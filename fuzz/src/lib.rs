@@ -50,7 +50,7 @@ pub struct Tiles<const LONGEST_SIDE: usize>(pub Vec<Vec<u64>>);
 impl<const LONGEST_SIDE: usize> Arbitrary<'_> for Tiles<LONGEST_SIDE> {
     fn arbitrary(input: &mut Unstructured<'_>) -> Result<Self> {
         let shape = (side(input, LONGEST_SIDE)?, side(input, LONGEST_SIDE)?);
-        let lowest: u8 = *input.choose(&[1, 0, 8, 11, 12, 13, 14, 15, 28])?;
+        let lowest: u8 = *input.choose(&[1, 0, 8, 11, 12, 13, 14, 15, 17, 28, 30])?;
         let (band, empty, strays) = (
             input.int_in_range(1..=12)?,
             input.int_in_range(0..=230)?,

@@ -14,7 +14,7 @@ pub struct Turn {
     pub moved: bool,
 }
 
-/// A board with its score and its spawn odds.
+/// A board with its score and its spawn odds. For many games at once, [`step_all`] takes less memory.
 ///
 /// ```
 /// use rand::SeedableRng;
@@ -79,6 +79,12 @@ impl<B: TileBoard> Game<B> {
         self.score
     }
 
+    /// The odds of its spawns.
+    #[inline]
+    pub fn odds(&self) -> SpawnOdds {
+        self.odds
+    }
+
     /// Whether no move is legal.
     #[inline]
     pub fn is_over(&self) -> bool {
@@ -89,7 +95,7 @@ impl<B: TileBoard> Game<B> {
 /// Why [`step_all`] failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum StepError {
+pub enum StepAllError {
     /// The three slices differ in length. No board has changed.
     #[error("there must be one move and one turn for each board")]
     Lengths,
@@ -100,7 +106,7 @@ pub enum StepError {
 }
 
 /// Steps each board by its own move, as [`Game::step`] does, and writes what happened to `turns`.
-/// Nothing is allocated for boards of up to 8x8.
+/// A finished board stays as it is. Nothing is allocated for boards of up to 8x8.
 ///
 /// ```
 /// use slideroll::Direction::{Left, Right};
@@ -118,7 +124,8 @@ pub enum StepError {
 ///
 /// # Errors
 ///
-/// If the slices differ in length, or a small board overflows.
+/// If the slices differ in length, which changes nothing. Or if a small board overflows: then only
+/// the boards before it have been stepped, and only their turns written.
 #[inline]
 pub fn step_all<B: TileBoard, R: Random + ?Sized>(
     boards: &mut [B],
@@ -126,12 +133,12 @@ pub fn step_all<B: TileBoard, R: Random + ?Sized>(
     odds: SpawnOdds,
     rng: &mut R,
     turns: &mut [Turn],
-) -> Result<(), StepError> {
+) -> Result<(), StepAllError> {
     if moves.len() != boards.len() || turns.len() != boards.len() {
-        return Err(StepError::Lengths);
+        return Err(StepAllError::Lengths);
     }
     for (index, (board, turn)) in boards.iter_mut().zip(turns).enumerate() {
-        *turn = step(board, moves[index], &odds, rng).map_err(|_| StepError::Overflow(index))?;
+        *turn = step(board, moves[index], &odds, rng).map_err(|_| StepAllError::Overflow(index))?;
     }
     Ok(())
 }

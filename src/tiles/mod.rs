@@ -30,7 +30,7 @@ mod tuple;
 pub use board::Board;
 pub use error::{BoardError, OverflowError};
 pub use fixed::{FixedBoard, FixedLineTable};
-pub use game::{Game, StepError, Turn, step_all};
+pub use game::{Game, StepAllError, Turn, step_all};
 pub use moves::{MoveSet, MoveSetIter, Slide};
 pub use search::{Outcome, Progress, Solver, Statistics, Stop, best_tile};
 pub use small::{LineTable, SmallBoard};

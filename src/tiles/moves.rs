@@ -49,7 +49,8 @@ impl MoveSet {
         Self(left | up << 1 | right << 2 | down << 3)
     }
 
-    /// The set as a mask: bit [`Direction::index`] for each move, so left is 1 and down is 8.
+    /// The set as a mask: bit [`Direction::index`] for each move, so left is 1, up 2, right 4
+    /// and down 8.
     #[inline]
     pub const fn to_bits(self) -> u8 {
         self.0

@@ -16,7 +16,7 @@ const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS;
 /// ```
 /// use slideroll::tiles::SpawnOdds;
 ///
-/// let odds = SpawnOdds::with_weights(&[(2, 12.0), (4, 3.0), (8, 1.0)])?;
+/// let odds = SpawnOdds::from_weights(&[(2, 12.0), (4, 3.0), (8, 1.0)])?;
 /// assert!(odds.tiles().eq([(2, 0.75), (4, 0.1875), (8, 0.0625)]));
 /// # Ok::<(), slideroll::tiles::OddsError>(())
 /// ```
@@ -64,7 +64,7 @@ impl SpawnOdds {
     ///
     /// Unless the tiles are distinct, from 2 to 32768, and 1 to 8 of them have a finite weight
     /// above 0 while the others have 0.
-    pub fn with_weights(weights: &[(u64, f64)]) -> Result<Self, OddsError> {
+    pub fn from_weights(weights: &[(u64, f64)]) -> Result<Self, OddsError> {
         let mut chances = Vec::with_capacity(weights.len());
         for &(tile, weight) in weights {
             let exponent = checked_exponent(tile, LARGEST_SPAWN).ok().filter(|_| tile != 0);

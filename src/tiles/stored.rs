@@ -47,9 +47,9 @@ impl Serialize for SpawnOdds {
     }
 }
 
-/// Takes what [`with_weights`](SpawnOdds::with_weights) takes.
+/// Takes what [`from_weights`](SpawnOdds::from_weights) takes.
 impl<'de> Deserialize<'de> for SpawnOdds {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::with_weights(&Vec::deserialize(deserializer)?).map_err(Error::custom)
+        Self::from_weights(&Vec::deserialize(deserializer)?).map_err(Error::custom)
     }
 }

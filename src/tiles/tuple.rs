@@ -2,7 +2,7 @@ use super::BoardError;
 use crate::Cell;
 
 const MAX_CELLS: usize = 8;
-/// An index fits a `usize` on 32-bit targets too, and so does the number of indices.
+/// The width of the masks.
 const MAX_INDEX_BITS: usize = u32::BITS as usize;
 /// Bits of a cell in a small board's word.
 const NIBBLE: usize = 4;
@@ -12,6 +12,10 @@ const NIBBLE: usize = 4;
 /// The first cell takes the lowest bits of the index. An exponent too large for its bits counts as
 /// the largest that fits. Declared `const`, a tuple compiles to the masks that you would write by
 /// hand on a [`SmallBoard`](super::SmallBoard)'s raw word.
+///
+/// A network usually reads each tuple in every symmetric position. Either index each of a board's
+/// [`symmetric_forms`](super::TileBoard::symmetric_forms), or build more tuples with
+/// [`Symmetry::map_cell`](super::Symmetry::map_cell).
 ///
 /// ```
 /// use slideroll::Cell;
@@ -57,8 +61,8 @@ pub enum TupleError {
 }
 
 impl Tuple {
-    /// A tuple with `bits` bits for each of `cells`: 4 tell tiles up to 32768 apart, and 5 those of
-    /// any 5x5 game.
+    /// A tuple with `bits` bits for each of `cells`: 4 bits distinguish tiles up to 32768, and 5
+    /// bits all the tiles of a 5x5 game. A cell may be listed twice.
     ///
     /// # Errors
     ///
@@ -117,7 +121,15 @@ impl Tuple {
         1 << (self.length * self.bits)
     }
 
-    fn cells(&self) -> impl Iterator<Item = Cell> {
+    /// The bits that each cell takes.
+    #[inline]
+    pub const fn bits(&self) -> u32 {
+        self.bits as u32
+    }
+
+    /// The cells, in the order given.
+    #[inline(always)]
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let cells = self.cells[..self.length.into()].iter();
         cells.map(|&[row, column]| Cell::new(row.into(), column.into()))
     }

@@ -3,7 +3,10 @@
 mod api;
 mod boards;
 mod dice;
+mod playing;
 mod random;
 mod reading;
 mod search;
+mod serde_dice;
+mod serde_tiles;
 mod small_boards;

@@ -10,7 +10,7 @@ use slideroll::{Cell, Direction};
 
 /// Postcard stores no names or types, so its bytes pin the order of fields and variants.
 #[track_caller]
-fn assert_stored<T>(value: T, json: &str, bytes: &[u8])
+pub fn assert_stored<T>(value: T, json: &str, bytes: &[u8])
 where
     T: Serialize + DeserializeOwned + PartialEq + Debug,
 {
@@ -21,7 +21,7 @@ where
 }
 
 #[track_caller]
-fn assert_refused<T: DeserializeOwned + Debug>(json: &str, cause: &str) {
+pub fn assert_refused<T: DeserializeOwned + Debug>(json: &str, cause: &str) {
     let error = serde_json::from_str::<T>(json).unwrap_err().to_string();
     assert!(error.contains(cause), "{error}");
 }

@@ -128,7 +128,7 @@ impl Summary {
     #[inline(always)]
     fn of(line: u64, [forward, back]: [u64; 2], merged: u64) -> Self {
         // Each term of `merged` is even, so its lowest bit leaves the counters alone.
-        debug_assert!(merged % 2 == 0 && merged <= 2 << SHORT_LARGEST);
+        debug_assert!(merged.is_multiple_of(2) && merged <= 2 << SHORT_LARGEST);
         Self(u32::from(forward != line) | u32::from(back != line) << 4 | (merged as u32) << 7)
     }
 

@@ -1,0 +1,183 @@
+//! Everything that a board can do, beside the same on plain rows. The fuzzers use this file too.
+
+use slideroll::tiles::{Board, FixedBoard, SpawnOdds, Symmetry, TileBoard, Tuple};
+use slideroll::{Cell, Direction, reference};
+
+pub type Rows = Vec<Vec<u64>>;
+
+/// Sixteenths are exact in floating point, so the plain draw below can use whole numbers.
+const SPAWNS: [(u64, u8); 4] = [(2, 9), (4, 4), (8, 2), (32_768, 1)];
+
+/// What one position gives. `T` is a board, or its rows.
+#[derive(Debug, PartialEq)]
+pub struct Results<T> {
+    slides: Vec<(T, u64, bool)>,
+    legal_moves: Vec<Direction>,
+    empty_cells: Vec<Cell>,
+    largest_sum_and_empty: (u64, u64, usize),
+    spawns: Vec<(T, Cell, u64, f64)>,
+    spawn: Option<T>,
+    forms: Vec<T>,
+    canonical: (T, Symmetry),
+    with_last_cell_changed: Vec<T>,
+    exponents: Option<Vec<u8>>,
+    tuple_index: Option<usize>,
+}
+
+/// The first spawns only, since a large board has thousands.
+const MOST_SPAWNS: usize = 300;
+const CHANGED_TO: [u64; 3] = [0, 2, 32_768];
+
+fn tuple_cells(rows: usize, columns: usize, random: u64) -> Vec<Cell> {
+    let cell = |byte: u8| Cell::new(usize::from(byte / 16) % rows, usize::from(byte) % columns);
+    random.to_le_bytes()[..1 + random as usize % 6].iter().copied().map(cell).collect()
+}
+
+fn tuple_bits(random: u64) -> u32 {
+    [4, 4, 5, 2][(random >> 62) as usize]
+}
+
+/// `None` if this kind of board cannot hold the tiles, or those of a move.
+pub fn on_board<B: TileBoard>(rows: &Rows, random: u64) -> Option<Results<Rows>> {
+    let board = B::from_rows(rows).ok()?;
+    let odds =
+        SpawnOdds::from_weights(&SPAWNS.map(|(tile, weight)| (tile, weight.into()))).unwrap();
+    // Reading a board back shows stray bits, and lanes that are wider than they need be.
+    let plain = |board: B| {
+        let rows = board.to_rows();
+        assert_eq!(B::from_rows(&rows).as_ref(), Ok(&board));
+        rows
+    };
+    let slides = board.slides().ok()?;
+    for (direction, slide) in Direction::ALL.into_iter().zip(&slides) {
+        assert_eq!(board.slide(direction).as_ref(), Ok(slide));
+    }
+    let one_by_one = Symmetry::ALL.iter().filter_map(|&symmetry| board.transformed(symmetry));
+    assert!(board.symmetric_forms().eq(one_by_one));
+    assert_eq!(board.clone().into(), Board::from_rows(rows).unwrap());
+
+    let (height, width) = (board.rows(), board.columns());
+    let mut exponents = vec![99; height * width];
+    let has_exponents = board.write_exponents(&mut exponents).is_ok();
+    if has_exponents {
+        assert_eq!(B::from_exponents(height, width, &exponents).as_ref(), Ok(&board));
+    }
+    let tuple = Tuple::new(&tuple_cells(height, width, random), tuple_bits(random)).unwrap();
+    let (canonical, symmetry) = board.canonical();
+    let changed = |tile| plain(board.with_tile(Cell::new(height - 1, width - 1), tile).unwrap());
+    Some(Results {
+        slides: slides.into_iter().map(|to| (plain(to.board), to.reward, to.moved)).collect(),
+        legal_moves: board.legal_moves().iter().collect(),
+        empty_cells: board.empty_cells().collect(),
+        largest_sum_and_empty: (board.largest_tile(), board.tile_sum(), board.empty_count()),
+        spawns: (board.spawns(odds).take(MOST_SPAWNS))
+            .map(|spawn| (plain(spawn.board), spawn.cell, spawn.tile, spawn.probability))
+            .collect(),
+        spawn: board.spawn_with(odds, random).map(plain),
+        forms: board.symmetric_forms().map(plain).collect(),
+        canonical: (plain(canonical), symmetry),
+        with_last_cell_changed: CHANGED_TO.into_iter().map(changed).collect(),
+        exponents: has_exponents.then_some(exponents),
+        tuple_index: board.tuple_index(&tuple).ok(),
+    })
+}
+
+pub fn on_plain_rows(rows: &Rows, random: u64) -> Results<Rows> {
+    let (height, width) = (rows.len(), rows[0].len());
+    let cells = || (0..height * width).map(|index| Cell::new(index / width, index % width));
+    let tile = |cell: Cell| rows[cell.row][cell.column];
+    let exponent = |cell| (tile(cell) != 1).then(|| tile(cell).max(1).ilog2() as u8);
+    let with = |cell: Cell, tile: u64| {
+        let mut rows = rows.clone();
+        rows[cell.row][cell.column] = tile;
+        rows
+    };
+
+    let slides = Direction::ALL.map(|direction| {
+        let (after, reward) = reference::tiles::slide(rows, direction);
+        let moved = after != *rows;
+        (after, reward, moved)
+    });
+    let empty: Vec<Cell> = cells().filter(|&cell| tile(cell) == 0).collect();
+    let share = 1.0 / empty.len() as f64;
+    let spawns = empty.iter().flat_map(|&cell| {
+        SPAWNS
+            .map(|(tile, weight)| (with(cell, tile), cell, tile, f64::from(weight) / 16.0 * share))
+    });
+    // The random number counts through the empty cells, and in each from the largest tile down.
+    let sixteenths: Vec<u64> =
+        SPAWNS.iter().rev().flat_map(|&(tile, weight)| vec![tile; weight.into()]).collect();
+    let drawn = ((u128::from(random) * 16 * empty.len() as u128) >> 64) as usize;
+
+    let form = |symmetry: &Symmetry| {
+        let mut form = rows.clone();
+        for cell in cells() {
+            let image = symmetry.map_cell(cell, height, width)?;
+            form[image.row][image.column] = tile(cell);
+        }
+        Some(form)
+    };
+    let forms: Vec<Rows> = Symmetry::ALL.iter().filter_map(form).collect();
+    let backward = |rows: &Rows| rows.concat().into_iter().rev().collect::<Vec<_>>();
+    let canonical = forms.iter().cloned().zip(Symmetry::ALL).min_by_key(|(form, _)| backward(form));
+
+    let base = 1 << tuple_bits(random);
+    Results {
+        legal_moves: Direction::ALL.into_iter().filter(|to| slides[to.index()].2).collect(),
+        slides: slides.into(),
+        largest_sum_and_empty: (
+            cells().map(tile).max().unwrap(),
+            cells().map(tile).sum(),
+            empty.len(),
+        ),
+        spawns: spawns.take(MOST_SPAWNS).collect(),
+        spawn: empty.get(drawn / 16).map(|&cell| with(cell, sixteenths[drawn % 16])),
+        empty_cells: empty,
+        forms,
+        canonical: canonical.unwrap(),
+        with_last_cell_changed: CHANGED_TO
+            .map(|to| with(Cell::new(height - 1, width - 1), to))
+            .into(),
+        exponents: cells().map(exponent).collect(),
+        tuple_index: (tuple_cells(height, width, random).into_iter())
+            .try_rfold(0, |index, cell| {
+                Some(index * base + usize::from(exponent(cell)?).min(base - 1))
+            }),
+    }
+}
+
+type OnBoard = fn(&Rows, u64) -> Option<Results<Rows>>;
+
+const fn fixed_with_rows<const R: usize>() -> [OnBoard; 8] {
+    [
+        on_board::<FixedBoard<R, 1>>,
+        on_board::<FixedBoard<R, 2>>,
+        on_board::<FixedBoard<R, 3>>,
+        on_board::<FixedBoard<R, 4>>,
+        on_board::<FixedBoard<R, 5>>,
+        on_board::<FixedBoard<R, 6>>,
+        on_board::<FixedBoard<R, 7>>,
+        on_board::<FixedBoard<R, 8>>,
+    ]
+}
+
+const FIXED: [[OnBoard; 8]; 8] = [
+    fixed_with_rows::<1>(),
+    fixed_with_rows::<2>(),
+    fixed_with_rows::<3>(),
+    fixed_with_rows::<4>(),
+    fixed_with_rows::<5>(),
+    fixed_with_rows::<6>(),
+    fixed_with_rows::<7>(),
+    fixed_with_rows::<8>(),
+];
+
+/// Checks the general board, and the fixed one if the shape allows.
+pub fn assert_boards_agree(rows: &Rows, random: u64) {
+    let expected = Some(on_plain_rows(rows, random));
+    assert_eq!(on_board::<Board>(rows, random), expected, "general board {rows:?}");
+    if let Some(on_fixed) = FIXED.get(rows.len() - 1).and_then(|by| by.get(rows[0].len() - 1)) {
+        let expected = expected.filter(|_| !rows.concat().contains(&1));
+        assert_eq!(on_fixed(rows, random), expected, "fixed board {rows:?}");
+    }
+}
