@@ -163,9 +163,10 @@ fn small(criterion: &mut Criterion) {
         let raw = board.to_raw() as usize;
         [raw >> 16 & 0xff_ffff, raw & 0xfff | raw >> 4 & 0xff_f000]
     };
-    let by_tuples = |board: &SmallBoard, [first, second]: &[Tuple; 2]| {
+    #[inline(always)]
+    fn by_tuples(board: &SmallBoard, [first, second]: &[Tuple; 2]) -> [usize; 2] {
         [board.tuple_index(first).unwrap(), board.tuple_index(second).unwrap()]
-    };
+    }
     assert!(boards.iter().all(|board| by_masks(board) == by_tuples(board, &TUPLES)));
     time(group, ["tuples", "masks"], &boards, by_masks);
     time(group, ["tuples", "constant"], &boards, |board| by_tuples(board, &TUPLES));

@@ -109,7 +109,7 @@ impl Board {
     #[inline]
     fn largest_bit_length(&self) -> u8 {
         match &self.0 {
-            Inline(board) => board.byte_rows::<{ byte_rows::MAX_SIDE }>().largest(),
+            Inline(board) => board.largest(),
             Heap(board) => board.largest(),
         }
     }
@@ -254,8 +254,9 @@ impl TileBoard for Board {
         tile_with_bit_length(self.largest_bit_length())
     }
 
+    #[inline]
     fn transformed(&self, symmetry: Symmetry) -> Option<Self> {
-        self.symmetries().contains(&symmetry).then(|| match &self.0 {
+        (self.rows() == self.columns() || !symmetry.transposes()).then(|| match &self.0 {
             Inline(board) => Self(Inline(board.transformed(symmetry))),
             Heap(board) => Self(Heap(board.transformed(symmetry))),
         })

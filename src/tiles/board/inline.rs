@@ -137,6 +137,11 @@ impl InlineBoard {
     }
 
     #[inline(always)]
+    pub(super) fn largest(&self) -> u8 {
+        with_side!(self, SIDE => ByteRows { columns: SIDE, ..self.byte_rows::<SIDE>() }.largest())
+    }
+
+    #[inline(always)]
     pub(super) fn filled(&self, choose: impl FnOnce(u64) -> (u64, u8)) -> Option<Self> {
         with_side!(self, SIDE => Some(self.with_words(self.byte_rows::<SIDE>().filled(choose)?)))
     }

@@ -140,13 +140,15 @@ impl<const N: usize> ByteRows<N> {
 
     #[inline(always)]
     pub(crate) fn largest(&self) -> u8 {
-        let mut by_column = [0; MAX_SIDE];
-        for word in self.words {
-            for (largest, byte) in by_column.iter_mut().zip(word.to_le_bytes()) {
-                *largest = byte.max(*largest);
-            }
-        }
-        by_column.into_iter().fold(0, u8::max)
+        // The top bit survives the subtraction exactly where `first` is no smaller, and then the
+        // other seven bits hold what it is larger by.
+        let larger = |first: u64, second: u64| {
+            let difference = (first | Bytes::FLAGS) - second;
+            let flags = difference & Bytes::FLAGS;
+            second + (difference & (flags - (flags >> (WIDE - 1))))
+        };
+        let by_column = self.words.into_iter().reduce(larger).unwrap_or(0);
+        by_column.to_le_bytes()[..self.columns].iter().copied().fold(0, u8::max)
     }
 
     #[inline(always)]

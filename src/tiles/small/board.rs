@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use super::tables::{AxisMoves, LineMoves, OVERFLOW};
 use super::word::{flipped_left_right, flipped_up_down, transposed};
 use crate::tiles::drawing::drawn_as_text;
@@ -256,7 +258,14 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
 
     #[inline]
     fn largest_tile(&self) -> u64 {
-        tile_with_exponent(Nibbles::largest(&[self.0]))
+        // From the top bit down, keep the cells that have each bit, unless none of them has.
+        let (mut candidates, mut exponent) = (Nibbles::FLAGS, 0);
+        for shift in 0..NARROW {
+            let with_bit = candidates & self.0 << shift;
+            exponent = 2 * exponent + u8::from(with_bit != 0);
+            candidates = select_unpredictable(with_bit != 0, with_bit, candidates);
+        }
+        tile_with_exponent(exponent)
     }
 
     #[inline]
@@ -274,7 +283,7 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
     fn canonical(&self) -> (Self, Symmetry) {
         let forms = self.symmetric_forms().zip(Symmetry::ALL);
         forms.fold((*self, Symmetry::Identity), |least, form| {
-            std::hint::select_unpredictable(form.0 < least.0, form, least)
+            select_unpredictable(form.0 < least.0, form, least)
         })
     }
 
