@@ -1,48 +1,74 @@
 //! Solves the real game on a small board: `solve_small ROWS COLUMNS`.
 //!
 //! A state has the player to move, and an afterstate follows a legal slide. Both are counted up to
-//! symmetry. 3x3 takes about 3 GB.
+//! symmetry.
+//!
+//! A slide keeps the sum of the tiles, and a spawn raises it by 2 or 4. So the boards fall into
+//! layers by their sum, which are listed from the smallest up and then valued from the largest
+//! down. Only the afterstates are kept, and values for three layers: 3x3 takes about 300 MB.
 
-use std::collections::HashMap;
 use std::error::Error;
 
 use slideroll::tiles::{OverflowError, SmallBoard, SpawnOdds, TileBoard};
 
-/// The score still to come under the best play, for each canonical board.
-#[derive(Default)]
-struct Values<B> {
-    states: HashMap<B, f64>,
-    afterstates: HashMap<B, f64>,
+/// The canonical afterstates with one sum, in order.
+struct Layer<B> {
+    boards: Vec<B>,
+    /// The score still to come from each, under the best play.
+    values: Vec<f64>,
 }
 
-impl<B: TileBoard> Values<B> {
-    fn of_state(&mut self, board: &B) -> Result<f64, OverflowError> {
-        let (board, _) = board.canonical();
-        if let Some(&value) = self.states.get(&board) {
-            return Ok(value);
-        }
-        let mut value: f64 = 0.0;
-        for slide in board.slides()?.iter().filter(|slide| slide.moved) {
-            value = value.max(slide.reward as f64 + self.of_afterstate(&slide.board)?);
-        }
-        self.states.insert(board, value);
-        Ok(value)
-    }
+fn layer_of(board: &impl TileBoard) -> usize {
+    board.tile_sum() as usize / 2
+}
 
-    fn of_afterstate(&mut self, board: &B) -> Result<f64, OverflowError> {
-        let (board, _) = board.canonical();
-        if let Some(&value) = self.afterstates.get(&board) {
-            return Ok(value);
-        }
-        let value = over_spawns(&board, |state| self.of_state(state))?;
-        self.afterstates.insert(board, value);
-        Ok(value)
+fn sorted_set<B: Ord>(mut boards: Vec<B>) -> Vec<B> {
+    boards.sort_unstable();
+    boards.dedup();
+    boards.shrink_to_fit();
+    boards
+}
+
+/// Adds the states that spawns make of `board` to the lists for their layers.
+fn add_spawns<B: TileBoard>(board: &B, states: &mut Vec<Vec<B>>) {
+    let layer = layer_of(board);
+    states.resize_with(states.len().max(layer + 3), Vec::new);
+    for spawn in board.spawns(SpawnOdds::default()) {
+        states[layer + spawn.tile as usize / 2].push(spawn.board.canonical().0);
     }
+}
+
+/// Every layer, without values, and the number of states.
+fn list_layers<B: TileBoard>(empty: &B) -> Result<(Vec<Layer<B>>, usize), OverflowError> {
+    let (mut states, mut layers, mut state_count) = (Vec::new(), Vec::new(), 0);
+    empty.spawns(SpawnOdds::default()).for_each(|first| add_spawns(&first.board, &mut states));
+    while let Some(next) = states.get_mut(layers.len()) {
+        let mut afterstates = Vec::new();
+        for state in sorted_set(std::mem::take(next)) {
+            state_count += 1;
+            let legal = state.slides()?.into_iter().filter(|slide| slide.moved);
+            afterstates.extend(legal.map(|slide| slide.board.canonical().0));
+        }
+        let boards = sorted_set(afterstates);
+        boards.iter().for_each(|board| add_spawns(board, &mut states));
+        layers.push(Layer { boards, values: Vec::new() });
+    }
+    Ok((layers, state_count))
+}
+
+/// The score still to come from a state, whose layer has its values.
+fn state_value<B: TileBoard>(state: &B, layers: &[Layer<B>]) -> Result<f64, OverflowError> {
+    let (Layer { boards, values }, mut best) = (&layers[layer_of(state)], 0.0f64);
+    for slide in state.slides()?.iter().filter(|slide| slide.moved) {
+        let place = boards.binary_search(&slide.board.canonical().0);
+        best = best.max(slide.reward as f64 + values[place.expect("every afterstate is listed")]);
+    }
+    Ok(best)
 }
 
 fn over_spawns<B: TileBoard>(
     board: &B,
-    mut value: impl FnMut(&B) -> Result<f64, OverflowError>,
+    value: impl Fn(&B) -> Result<f64, OverflowError>,
 ) -> Result<f64, OverflowError> {
     board
         .spawns(SpawnOdds::default())
@@ -51,15 +77,20 @@ fn over_spawns<B: TileBoard>(
 }
 
 fn solve<const ROWS: usize, const COLUMNS: usize>() -> Result<(), OverflowError> {
-    let mut values = Values::default();
+    /// The two starting tiles sum to at most 8.
+    const LAST_STARTING_LAYER: usize = 4;
+
     let empty = SmallBoard::<ROWS, COLUMNS>::new();
-    let score =
-        over_spawns(&empty, |one_tile| over_spawns(one_tile, |start| values.of_state(start)))?;
-    println!(
-        "{} states, {} afterstates, expected score {score:.6}",
-        values.states.len(),
-        values.afterstates.len()
-    );
+    let (mut layers, states) = list_layers(&empty)?;
+    let afterstates: usize = layers.iter().map(|layer| layer.boards.len()).sum();
+    for layer in (0..layers.len()).rev() {
+        let value = |board| over_spawns(board, |state| state_value(state, &layers));
+        layers[layer].values = layers[layer].boards.iter().map(value).collect::<Result<_, _>>()?;
+        // The next layer down reaches only this one and the one above it.
+        layers.truncate((layer + 2).max(LAST_STARTING_LAYER + 1));
+    }
+    let score = over_spawns(&empty, |first| over_spawns(first, |start| state_value(start, &layers)))?;
+    println!("{states} states, {afterstates} afterstates, expected score {score:.6}");
     Ok(())
 }
 

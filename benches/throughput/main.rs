@@ -4,6 +4,7 @@ mod array;
 mod baseline;
 mod boards;
 mod dice;
+mod expectimax;
 mod inputs;
 mod moves;
 mod reading;
@@ -22,6 +23,7 @@ fn main() {
     moves::benchmark(&mut criterion);
     boards::benchmark(&mut criterion);
     search::benchmark(&mut criterion);
+    expectimax::benchmark(&mut criterion);
     dice::benchmark(&mut criterion);
     reading::benchmark(&mut criterion);
     criterion.final_summary();

@@ -74,3 +74,55 @@ pub fn best_play(board: &[Vec<u64>], moves: u8) -> (u64, Vec<Direction>) {
     }
     (best, play)
 }
+
+/// What [`move_values`] counts.
+#[derive(Clone, Copy)]
+pub struct Valuation<'a> {
+    /// Each tile that can spawn, with its probability.
+    pub spawns: &'a [(u64, f64)],
+    /// The value of a board after the last move.
+    pub evaluate: &'a dyn Fn(&[Vec<u64>]) -> f64,
+    /// Whether the tiles that merges make are added to the value.
+    pub counts_rewards: bool,
+    /// The value of a lost game, and the least that a board with the player to move is worth.
+    pub loss: f64,
+}
+
+impl std::fmt::Debug for Valuation<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Valuation").field("spawns", &self.spawns).finish_non_exhaustive()
+    }
+}
+
+/// The expected value of moving left, up, right and down in the real game, from trying every spawn
+/// and every reply for `depth` spawns. A move that changes nothing has none.
+///
+/// # Panics
+///
+/// As [`slide`].
+pub fn move_values(board: &[Vec<u64>], depth: u8, valuation: Valuation<'_>) -> [Option<f64>; 4] {
+    [Direction::Left, Direction::Up, Direction::Right, Direction::Down].map(|direction| {
+        let (after, reward) = slide(board, direction);
+        let reward = if valuation.counts_rewards { reward as f64 } else { 0.0 };
+        (after != board).then(|| reward + value_before_spawn(&after, depth, valuation))
+    })
+}
+
+fn value_before_spawn(board: &[Vec<u64>], depth: u8, valuation: Valuation<'_>) -> f64 {
+    if depth == 0 {
+        return (valuation.evaluate)(board);
+    }
+    let (mut sum, mut empty_cells) = (0.0, 0.0);
+    for row in 0..board.len() {
+        for column in (0..board[row].len()).filter(|&column| board[row][column] == 0) {
+            empty_cells += 1.0;
+            for &(tile, probability) in valuation.spawns {
+                let mut spawned = board.to_vec();
+                spawned[row][column] = tile;
+                let replies = move_values(&spawned, depth - 1, valuation);
+                sum += probability * replies.into_iter().flatten().fold(valuation.loss, f64::max);
+            }
+        }
+    }
+    sum / empty_cells
+}

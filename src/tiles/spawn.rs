@@ -5,7 +5,7 @@ use std::fmt;
 use super::tile::{checked_exponent, tile_with_exponent};
 use crate::Cell;
 
-const MAX_KINDS: usize = 8;
+pub(super) const MAX_KINDS: usize = 8;
 /// Every kind of board can hold this tile.
 const LARGEST_SPAWN: u64 = 32_768;
 /// A probability is compared with random numbers of this many bits, which an `f64` holds exactly.

@@ -4,6 +4,7 @@ use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::str::FromStr;
 
+use super::byte_rows::MAX_SIDE;
 use super::spawn::Spawns;
 use super::tile::{add_tile, bit_length};
 use super::{Board, BoardError, MoveSet, OverflowError, Slide, Spawn, SpawnOdds, Symmetry, Tuple};
@@ -16,6 +17,9 @@ pub trait Sealed: Sized {
 
     /// The board with one spawn. A full board gives `None`, and does not call `random`.
     fn spawn_by(&self, odds: &SpawnOdds, random: impl FnOnce() -> u64, _: Private) -> Option<Self>;
+
+    /// Byte rows of exponents, then zeros, unless a side is past 8 or a tile is 1.
+    fn exponent_rows(&self, _: Private) -> Option<[u64; MAX_SIDE]>;
 }
 
 /// Keeps generic code outside the crate from calling [`Sealed`]'s methods.

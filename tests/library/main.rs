@@ -3,6 +3,8 @@
 mod api;
 mod boards;
 mod dice;
+mod expectimax;
+mod move_values;
 mod playing;
 mod random;
 mod reading;

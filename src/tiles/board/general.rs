@@ -3,7 +3,7 @@ use std::cmp::Ordering;
 use super::heap::HeapBoard;
 use super::inline::InlineBoard;
 use crate::bits::ones;
-use crate::tiles::byte_rows::{self, cell_at};
+use crate::tiles::byte_rows::{self, Bytes, cell_at};
 use crate::tiles::drawing::drawn_as_text;
 use crate::tiles::tile::{self, add_tile, checked_bit_length, tile_with_bit_length};
 use crate::tiles::tile_board::{
@@ -156,6 +156,18 @@ impl Sealed for Board {
             Inline(board) => Inline(board.filled(choose)?),
             Heap(board) => Heap(board.filled(choose)?),
         }))
+    }
+
+    #[inline(always)]
+    fn exponent_rows(&self, _: Private) -> Option<[u64; byte_rows::MAX_SIDE]> {
+        let Inline(InlineBoard { mut words, .. }) = self.0 else { return None };
+        let mut ones = 0;
+        for word in &mut words {
+            let tiles = Bytes::occupied_if_small(*word);
+            *word -= tiles >> (packed::WIDE - 1);
+            ones |= tiles ^ Bytes::occupied_if_small(*word);
+        }
+        (ones == 0).then_some(words)
     }
 }
 

@@ -17,11 +17,14 @@
 
 mod axis;
 pub(super) mod halves;
+mod line_cache;
+mod line_values;
 pub(super) mod patterns;
 mod rows;
 pub(super) mod whole_lines;
 
 pub(super) use axis::{AxisMoves, transposed};
+pub(super) use line_values::{LineValues, ShortValues};
 pub(super) use rows::{
     ByteRows, Bytes, MAX_SIDE, all_at_most, cell_at, first_cells, for_each_line,
 };

@@ -77,23 +77,23 @@ static FIVE_CELL_LINES: OnceBox<FiveCellLines> = OnceBox::new();
 /// The table for lines of `CELLS` cells.
 #[derive(Clone, Copy)]
 pub(crate) enum Table<const CELLS: usize> {
-    Short(&'static ShortLines),
+    Short(ShortMoves),
     Five(&'static FiveCellLines),
 }
 
 impl<const CELLS: usize> Table<CELLS> {
     #[inline(always)]
     pub(crate) fn get() -> Self {
-        match SHORT_LINES.get(CELLS - 1) {
-            Some(table) => Self::Short(table.get_or_init(|| build_short(CELLS))),
-            None => Self::Five(FIVE_CELL_LINES.get_or_init(build_five)),
+        match CELLS {
+            ..=SHORT => Self::Short(ShortMoves::get(CELLS)),
+            _ => Self::Five(FIVE_CELL_LINES.get_or_init(build_five)),
         }
     }
 
     #[inline(always)]
     pub(crate) fn if_built() -> Option<Self> {
         match SHORT_LINES.get(CELLS - 1) {
-            Some(table) => table.get().map(Self::Short),
+            Some(table) => table.get().map(ShortMoves).map(Self::Short),
             None => FIVE_CELL_LINES.get().map(Self::Five),
         }
     }
@@ -105,8 +105,8 @@ impl<const CELLS: usize> Table<CELLS> {
         for entry in &mut entries {
             match self {
                 Self::Short(table) => {
-                    let [forward, back, summary] = table[short_slot(*entry)];
-                    *entry = u64::from(forward) | u64::from(back) << 32;
+                    let ([forward, back], summary) = table.look_up(*entry);
+                    *entry = forward | back << 32;
                     total += summary;
                 }
                 Self::Five(table) => {
@@ -116,6 +116,30 @@ impl<const CELLS: usize> Table<CELLS> {
             }
         }
         (entries, Summary(total))
+    }
+}
+
+/// The table for short lines of some length.
+#[derive(Clone, Copy)]
+pub(crate) struct ShortMoves(&'static ShortLines);
+
+impl ShortMoves {
+    #[inline(always)]
+    pub(crate) fn get(cells: usize) -> Self {
+        Self(SHORT_LINES[cells - 1].get_or_init(|| build_short(cells)))
+    }
+
+    /// Both moves of a line, and a summary that can be added to those of other lines.
+    #[inline(always)]
+    pub(crate) fn look_up(self, line: u64) -> ([u64; 2], u32) {
+        let [forward, back, summary] = self.0[short_slot(line)];
+        ([forward.into(), back.into()], summary)
+    }
+
+    /// Whether each move changes any of the lines whose summaries have this sum.
+    #[inline(always)]
+    pub(crate) fn moved(summaries: u32) -> [bool; 2] {
+        [summaries & 0x0f != 0, summaries & 0xf0 != 0]
     }
 }
 
@@ -134,8 +158,7 @@ impl Summary {
 
     #[inline(always)]
     fn with_lines<const LINES: usize>(self, lines: [[u64; LINES]; 2]) -> AxisMoves<LINES> {
-        let moved = [self.0 & 0x0f != 0, self.0 & 0xf0 != 0];
-        AxisMoves { lines, moved, merged: u64::from(self.0 >> 8) << 1 }
+        AxisMoves { lines, moved: ShortMoves::moved(self.0), merged: u64::from(self.0 >> 8) << 1 }
     }
 }
 
@@ -150,7 +173,18 @@ pub(crate) const SHORT_SLOTS: usize = 1 << 18;
 /// weights of the other two follow from those, and spread such blocks over the table.
 #[inline(always)]
 pub(crate) fn short_slot(line: u64) -> usize {
-    (line.wrapping_mul(0x0004_8100_0040_0000) >> (u64::BITS - SHORT_SLOTS.ilog2())) as usize
+    slot_of_product(short_product(line))
+}
+
+/// The first step of [`short_slot`]. It is linear, so a change to a line adds the change's product.
+#[inline(always)]
+pub(crate) fn short_product(line: u64) -> u64 {
+    line.wrapping_mul(0x0004_8100_0040_0000)
+}
+
+#[inline(always)]
+pub(crate) fn slot_of_product(product: u64) -> usize {
+    (product >> (u64::BITS - SHORT_SLOTS.ilog2())) as usize
 }
 
 #[cold]

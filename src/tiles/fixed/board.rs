@@ -61,14 +61,8 @@ impl<const ROWS: usize, const COLUMNS: usize> FixedBoard<ROWS, COLUMNS> {
         Self([0; ROWS])
     }
 
-    /// The byte rows of exponents.
     #[inline(always)]
-    pub(in crate::tiles) fn words(&self) -> [u64; ROWS] {
-        self.0
-    }
-
-    #[inline(always)]
-    fn byte_rows(&self) -> ByteRows<ROWS> {
+    pub(super) fn byte_rows(&self) -> ByteRows<ROWS> {
         ByteRows { words: self.0, rows: ROWS, columns: COLUMNS }
     }
 
@@ -88,6 +82,13 @@ impl<const ROWS: usize, const COLUMNS: usize> Sealed for FixedBoard<ROWS, COLUMN
     #[inline(always)]
     fn spawn_by(&self, odds: &SpawnOdds, random: impl FnOnce() -> u64, _: Private) -> Option<Self> {
         self.byte_rows().filled(|empty| odds.draw(empty, random())).map(Self)
+    }
+
+    #[inline(always)]
+    fn exponent_rows(&self, _: Private) -> Option<[u64; MAX_SIDE]> {
+        let mut words = [0; MAX_SIDE];
+        words[..ROWS].copy_from_slice(&self.0);
+        Some(words)
     }
 }
 

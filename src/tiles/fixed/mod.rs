@@ -1,7 +1,6 @@
 //! The board whose shape, up to 8x8, is known when compiling.
 
 mod board;
-mod line_cache;
 mod line_table;
 mod moves;
 

@@ -29,7 +29,7 @@ mod solver;
 mod threads;
 mod watch;
 
-pub use outcome::{Outcome, Progress, Statistics, Stop};
+pub use outcome::{Outcome, Progress, Statistics};
 pub use solver::{Solver, best_tile};
 
 /// No lock here guards a state that a panic could leave half-made: each question starts by

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::Direction;
+use crate::tiles::Stop;
 
 /// The result of a search.
 #[derive(Clone, Debug)]
@@ -26,18 +27,6 @@ impl Outcome {
     pub fn is_exact(&self) -> bool {
         self.best_tile == self.upper_bound
     }
-}
-
-/// Why a search ended early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Stop {
-    /// The [time limit](super::Solver::time_limit) passed.
-    TimeLimit,
-    /// The [node limit](super::Solver::node_limit) was reached.
-    NodeLimit,
-    /// The [cancel flag](super::Solver::cancel_flag) was set.
-    Cancelled,
 }
 
 /// The work that a search did. The counts vary with the threads and between versions.

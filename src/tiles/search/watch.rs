@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::{Progress, Statistics, Stop};
+use super::{Progress, Statistics};
+use crate::tiles::Stop;
 
 /// Nodes that a thread expands between looks: about a millisecond on the largest board.
 pub(super) const NODES_PER_LOOK: u64 = 64;

@@ -1,7 +1,8 @@
 use std::hint::select_unpredictable;
 
 use super::tables::{AxisMoves, LineMoves, OVERFLOW};
-use super::word::{flipped_left_right, flipped_up_down, transposed};
+use super::word::{flipped_left_right, flipped_up_down, rows, transposed};
+use crate::tiles::byte_rows::MAX_SIDE;
 use crate::tiles::drawing::drawn_as_text;
 use crate::tiles::packed::{Lanes, NARROW};
 use crate::tiles::tile::{checked_exponent, tile_with_exponent};
@@ -149,6 +150,17 @@ impl<const ROWS: usize, const COLUMNS: usize> Sealed for SmallBoard<ROWS, COLUMN
         let (place, exponent) = odds.draw((before >> 60) + (empty >> 60), random());
         let chosen = Nibbles::holding(before, place as u8) >> 3 & empty;
         Some(Self(self.0 | (chosen * u64::from(exponent))))
+    }
+
+    #[inline(always)]
+    fn exponent_rows(&self, _: Private) -> Option<[u64; MAX_SIDE]> {
+        let mut words = [0; MAX_SIDE];
+        for (word, row) in words.iter_mut().zip(rows(self.0)) {
+            // Spread the two bytes, and then the nibbles of each.
+            let bytes = (row | row << 8) & 0x00ff_00ff;
+            *word = ((bytes | bytes << 4) & 0x0f0f_0f0f) as u64;
+        }
+        Some(words)
     }
 }
 

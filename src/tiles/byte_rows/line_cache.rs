@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::tiles::byte_rows::all_at_most;
+use super::all_at_most;
 use crate::tiles::packed::boxed;
 
 const SLOT_BITS: u32 = 18;
@@ -24,11 +24,11 @@ impl LineCache {
         Self(boxed((0..SLOTS).map(|_| AtomicU64::new(VACANT)).collect()))
     }
 
-    /// The value of a line of `CELLS` cells: remembered, or else from `compute`.
+    /// The value of a line of `cells` cells: remembered, or else from `compute`.
     #[inline(always)]
-    pub(super) fn get<const CELLS: usize>(&self, line: u64, compute: impl FnOnce() -> f32) -> f32 {
+    pub(super) fn get(&self, line: u64, cells: usize, compute: impl FnOnce() -> f32) -> f32 {
         debug_assert!(all_at_most(&[line], 62));
-        let key = if CELLS <= 6 { line } else { six_bits_a_cell(line) };
+        let key = if cells <= 6 { line } else { six_bits_a_cell(line) };
         // Among keys with the same low 32 bits, an odd factor gives each its own top 16 bits of the
         // 48-bit product, and those are part of the place.
         let place = key.wrapping_mul(FACTOR << (64 - KEY_BITS)) >> (64 - SLOT_BITS);

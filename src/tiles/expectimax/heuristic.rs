@@ -1,0 +1,25 @@
+//! The built-in evaluation, whose tables all searches share.
+
+use once_cell::race::OnceBox;
+
+use super::evaluation::Evaluation;
+use super::line_sum::LineSum;
+use super::weights::{Formula, Weights};
+use crate::tiles::TileBoard;
+use crate::tiles::byte_rows::LineValues;
+use crate::tiles::tile::bit_length;
+
+fn formula() -> &'static Formula {
+    static FORMULA: OnceBox<Formula> = OnceBox::new();
+    FORMULA.get_or_init(|| Box::new(Formula::new(Weights::TUNED)))
+}
+
+pub(super) fn evaluation() -> LineSum<&'static LineValues> {
+    static VALUES: OnceBox<LineValues> = OnceBox::new();
+    LineSum(VALUES.get_or_init(|| Box::new(LineValues::new(|line| formula().line(line)))))
+}
+
+/// The value of a lost game, for a search from `board`.
+pub(super) fn loss(board: &impl TileBoard) -> f64 {
+    evaluation().value(board) - formula().loss_penalty(bit_length(board.largest_tile() >> 1))
+}

@@ -1,0 +1,168 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use rand::RngExt;
+use slideroll::Direction;
+use slideroll::tiles::{
+    Board, Expectimax, FixedBoard, Game, SmallBoard, SpawnOdds, Stop, TileBoard,
+};
+
+use crate::move_values::assert_values_agree;
+use crate::random::{seeded, tiles};
+
+const MIDDLE_GAME: &str = "2048 1024 512 256 / 16 32 64 128 / 8 4 . 2 / 2 . . .";
+
+#[test]
+fn values_agree_with_the_reference_on_every_kind_of_board() {
+    fn check<B: TileBoard>(rows: usize, columns: usize, deepest: u8, rounds: u8) {
+        let rng = &mut seeded((rows * 64 + columns) as u64);
+        for variant in 0..rounds {
+            let board = tiles(rng, rows, columns);
+            assert_values_agree::<B>(&board, deepest - u8::from(rng.random_bool(0.2)), variant);
+        }
+    }
+    check::<SmallBoard<2, 3>>(2, 3, 4, 54);
+    check::<SmallBoard<4, 4>>(4, 4, 1, 54);
+    check::<FixedBoard<3, 3>>(3, 3, 3, 27);
+    check::<FixedBoard<4, 4>>(4, 4, 2, 54);
+    check::<FixedBoard<5, 5>>(5, 5, 1, 27);
+    for shape in 0..16 {
+        check::<Board>(shape / 4 + 1, shape % 4 + 1, 2, 19);
+    }
+    for (rows, columns) in [(2, 5), (7, 8), (9, 2)] {
+        check::<Board>(rows, columns, 1, 9);
+    }
+}
+
+#[test]
+fn a_search_to_the_end_gives_the_published_values_of_2x2_and_2x3() {
+    fn expected_score<const COLUMNS: usize>() -> f64 {
+        let (empty, odds) = (SmallBoard::<2, COLUMNS>::new(), SpawnOdds::default());
+        let mut search = Expectimax::with_value_function(|_| unreachable!("every game ends sooner"));
+        search.depth(255).memory_limit(32 << 20);
+        let mut known = std::collections::HashMap::new();
+        let mut sum = 0.0;
+        for first in empty.spawns(odds) {
+            for second in first.board.spawns(odds) {
+                let value = known.entry(second.board.canonical().0).or_insert_with(|| {
+                    let advice = search.best_move(&second.board).unwrap();
+                    advice.values[advice.best.unwrap().index()].unwrap()
+                });
+                sum += first.probability * second.probability * *value;
+            }
+        }
+        sum
+    }
+    assert!((expected_score::<2>() - 66.964_149).abs() < 1e-6);
+    assert!((expected_score::<3>() - 480.258_272).abs() < 1e-6);
+}
+
+#[test]
+fn a_cut_off_ends_the_lines_that_are_less_likely() {
+    let board: FixedBoard = MIDDLE_GAME.parse().unwrap();
+    let search = |depth, cut_off| Expectimax::new().depth(depth).cut_off(cut_off).best_move(&board);
+    assert_eq!(search(5, 0.95), search(1, 0.0));
+    assert_eq!(search(3, 1e-9), search(3, 0.0));
+    assert!(search(4, 1e-3).unwrap().nodes < search(4, 0.0).unwrap().nodes / 2);
+}
+
+#[test]
+fn an_answer_depends_on_neither_the_kind_of_board_nor_earlier_searches() {
+    let (rng, mut reused) = (&mut seeded(1), Expectimax::new());
+    let mut game = Game::resume(MIDDLE_GAME.parse::<FixedBoard>().unwrap(), 0, SpawnOdds::default());
+    reused.effort(20_000).best_move(game.board()).unwrap();
+    for _ in 0..60 {
+        let mut advice = None;
+        let allocations = allocation_counter::measure(|| advice = reused.best_move(game.board()).ok());
+        let advice = advice.unwrap();
+        assert_eq!(allocations.count_total, 0);
+        assert!(advice.stopped.is_none() && advice.nodes < 21_000, "{advice:?}");
+        assert_eq!(Expectimax::new().effort(20_000).best_move(game.board()), Ok(advice));
+        let exact = Expectimax::new().depth(2).best_move(game.board()).unwrap().values;
+        let general = Expectimax::new().depth(2).best_move(&Board::from(*game.board()));
+        assert_eq!(general.unwrap().values, exact);
+        game.step(advice.best.unwrap(), rng).unwrap();
+    }
+}
+
+#[test]
+fn the_cache_stays_within_its_cap() {
+    let board: FixedBoard = MIDDLE_GAME.parse().unwrap();
+    Expectimax::new().depth(1).best_move(&board).unwrap();
+    let allocations = allocation_counter::measure(|| {
+        Expectimax::new().depth(5).memory_limit(50_000).best_move(&board).unwrap();
+    });
+    assert!((40_000..=50_100).contains(&allocations.bytes_max), "{allocations:?}");
+}
+
+#[test]
+fn a_stopped_search_still_gives_a_legal_move() {
+    let board: FixedBoard = MIDDLE_GAME.parse().unwrap();
+    for endless in [Expectimax::new().effort(u64::MAX), Expectimax::new().depth(200)] {
+        let advice = endless.time_limit(Some(Duration::ZERO)).best_move(&board).unwrap();
+        assert_eq!(advice.stopped, Some(Stop::TimeLimit));
+        assert_eq!(advice.values.map(|value| value.is_some()), board.legal_moves().to_flags());
+    }
+
+    let (flag, calls) = (Arc::new(AtomicBool::new(false)), std::sync::atomic::AtomicU32::new(0));
+    let mut search = Expectimax::with_value_function(|_| {
+        flag.store(calls.fetch_add(1, Relaxed) > 50_000, Relaxed);
+        0.0
+    });
+    let advice = search.depth(200).cancel_flag(flag.clone()).best_move(&board).unwrap();
+    assert!(advice.stopped == Some(Stop::Cancelled) && advice.best.is_some());
+    assert!(calls.load(Relaxed) < 60_000);
+}
+
+#[test]
+fn a_finished_game_has_no_move_and_an_overflow_is_an_error() {
+    let advice = Expectimax::new().best_move(&"2 4 / 4 2".parse::<Board>().unwrap()).unwrap();
+    assert_eq!((advice.best, advice.values), (None, [None; 4]));
+    let full: SmallBoard<1, 2> = "32768 32768".parse().unwrap();
+    assert!(Expectimax::new().best_move(&full).is_err());
+}
+
+#[test]
+fn no_move_loses_at_once_when_another_does_not() {
+    let (rng, odds, mut search) = (&mut seeded(2), SpawnOdds::default(), Expectimax::new());
+    let mut choices = 0;
+    for round in 0..30_000 {
+        let [rows, columns] = [(); 2].map(|()| rng.random_range(2..=[3, 4, 8][round % 3]));
+        let top = [12, 20, 50][round / 3 % 3];
+        let mut exponents: Vec<u8> = (0..rows * columns).map(|_| rng.random_range(1..=top)).collect();
+        exponents[rng.random_range(0..rows * columns)] = 0;
+        let board = Board::from_exponents(rows, columns, &exponents).unwrap();
+        let loses = |direction: Direction| {
+            board.play([direction]).spawns(odds).all(|spawn| spawn.board.is_game_over())
+        };
+        let legal = board.legal_moves();
+        if legal.iter().any(loses) && !legal.iter().all(loses) {
+            let best = search.effort([0, 300, 3000][choices % 3]).best_move(&board).unwrap().best;
+            assert!(!loses(best.unwrap()), "{board:?}");
+            choices += 1;
+        }
+    }
+    assert!(choices > 1000, "only {choices} boards had such a choice");
+}
+
+#[test]
+fn the_built_in_evaluation_plays_every_shape_far_better_than_chance() {
+    for (rows, columns) in [(2, 4), (3, 3), (4, 3), (3, 5)] {
+        let (rng, mut search) = (&mut seeded(3), Expectimax::new());
+        search.effort(300);
+        let [skilled, random] = [true, false].map(|is_skilled| {
+            let mut score = 0;
+            for _ in 0..8 {
+                let mut game = Game::start(Board::new(rows, columns).unwrap(), SpawnOdds::default(), rng);
+                while let Some(random) = game.board().legal_moves().choose(rng) {
+                    let best = is_skilled.then(|| search.best_move(game.board()).unwrap().best.unwrap());
+                    game.step(best.unwrap_or(random), rng).unwrap();
+                }
+                score += game.score();
+            }
+            score
+        });
+        assert!(skilled > 4 * random, "{rows}x{columns}: {skilled} against {random}");
+    }
+}

@@ -1,0 +1,48 @@
+//! Each kind of evaluation beside the naive expectimax. The fuzzers use this file too.
+
+use slideroll::reference::tiles::{Valuation, move_values};
+use slideroll::tiles::{Expectimax, SpawnOdds, TileBoard};
+
+/// Small whole numbers, so that sums are exact in any order, and no two lines are likely to tie.
+fn line_value(exponents: &[u8]) -> f32 {
+    exponents.iter().fold(7, |sum, &exponent| (sum * 31 + u32::from(exponent)) % 1009) as f32
+}
+
+fn board_value(rows: &[Vec<u64>]) -> f64 {
+    let columns = (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column]).collect());
+    let exponent = |&tile: &u64| if tile == 1 { 1 } else { tile.max(1).ilog2() as u8 };
+    let lines = rows.iter().cloned().chain(columns);
+    lines.map(|line| f64::from(line_value(&line.iter().map(exponent).collect::<Vec<_>>()))).sum()
+}
+
+/// Does nothing if this kind of board cannot hold the tiles.
+pub fn assert_values_agree<B: TileBoard>(rows: &[Vec<u64>], depth: u8, variant: u8) {
+    let Ok(board) = B::from_rows(rows) else { return };
+    let spawns: &[(u64, f64)] = match variant % 3 {
+        0 => &[(2, 0.9), (4, 0.1)],
+        1 => &[(4, 1.0)],
+        _ => &[(2, 0.5), (8, 0.25), (16_384, 0.25)],
+    };
+    // About half of the boards are worth less than this.
+    let loss = 500.0 * (board.rows() + board.columns()) as f64;
+    let of_board = |board: &B| board_value(&board.to_rows());
+    let (mut search, counts_rewards, loss) = match variant / 3 % 3 {
+        0 => (Expectimax::with_line_heuristic(line_value, loss), false, loss),
+        1 => (Expectimax::with_heuristic(of_board, loss), false, loss),
+        _ => (Expectimax::with_value_function(of_board), true, 0.0),
+    };
+    search.odds(SpawnOdds::from_weights(spawns).unwrap()).depth(depth);
+    search.memory_limit([0, 400, 1 << 20][usize::from(variant / 9 % 3)]);
+    let Ok(advice) = search.best_move(&board) else {
+        return assert!(std::any::type_name::<B>().contains("SmallBoard"), "only a small board overflows");
+    };
+
+    let valuation = Valuation { spawns, evaluate: &board_value, counts_rewards, loss };
+    for (value, expected) in advice.values.into_iter().zip(move_values(rows, depth, valuation)) {
+        let agrees = match (value, expected) {
+            (Some(value), Some(expected)) => (value - expected).abs() <= 1e-10 * expected.abs(),
+            _ => value == expected,
+        };
+        assert!(agrees, "{value:?} is not {expected:?}: {rows:?}, depth {depth}, variant {variant}");
+    }
+}
