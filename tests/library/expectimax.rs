@@ -39,7 +39,8 @@ fn values_agree_with_the_reference_on_every_kind_of_board() {
 fn a_search_to_the_end_gives_the_published_values_of_2x2_and_2x3() {
     fn expected_score<const COLUMNS: usize>() -> f64 {
         let (empty, odds) = (SmallBoard::<2, COLUMNS>::new(), SpawnOdds::default());
-        let mut search = Expectimax::with_value_function(|_| unreachable!("every game ends sooner"));
+        let mut search =
+            Expectimax::with_value_function(|_| unreachable!("every game ends sooner"));
         search.depth(255).memory_limit(32 << 20);
         let mut known = std::collections::HashMap::new();
         let mut sum = 0.0;
@@ -70,11 +71,13 @@ fn a_cut_off_ends_the_lines_that_are_less_likely() {
 #[test]
 fn an_answer_depends_on_neither_the_kind_of_board_nor_earlier_searches() {
     let (rng, mut reused) = (&mut seeded(1), Expectimax::new());
-    let mut game = Game::resume(MIDDLE_GAME.parse::<FixedBoard>().unwrap(), 0, SpawnOdds::default());
+    let mut game =
+        Game::resume(MIDDLE_GAME.parse::<FixedBoard>().unwrap(), 0, SpawnOdds::default());
     reused.effort(20_000).best_move(game.board()).unwrap();
     for _ in 0..60 {
         let mut advice = None;
-        let allocations = allocation_counter::measure(|| advice = reused.best_move(game.board()).ok());
+        let allocations =
+            allocation_counter::measure(|| advice = reused.best_move(game.board()).ok());
         let advice = advice.unwrap();
         assert_eq!(allocations.count_total, 0);
         assert!(advice.stopped.is_none() && advice.nodes < 21_000, "{advice:?}");
@@ -130,7 +133,8 @@ fn no_move_loses_at_once_when_another_does_not() {
     for round in 0..30_000 {
         let [rows, columns] = [(); 2].map(|()| rng.random_range(2..=[3, 4, 8][round % 3]));
         let top = [12, 20, 50][round / 3 % 3];
-        let mut exponents: Vec<u8> = (0..rows * columns).map(|_| rng.random_range(1..=top)).collect();
+        let mut exponents: Vec<u8> =
+            (0..rows * columns).map(|_| rng.random_range(1..=top)).collect();
         exponents[rng.random_range(0..rows * columns)] = 0;
         let board = Board::from_exponents(rows, columns, &exponents).unwrap();
         let loses = |direction: Direction| {
@@ -154,9 +158,11 @@ fn the_built_in_evaluation_plays_every_shape_far_better_than_chance() {
         let [skilled, random] = [true, false].map(|is_skilled| {
             let mut score = 0;
             for _ in 0..8 {
-                let mut game = Game::start(Board::new(rows, columns).unwrap(), SpawnOdds::default(), rng);
+                let mut game =
+                    Game::start(Board::new(rows, columns).unwrap(), SpawnOdds::default(), rng);
                 while let Some(random) = game.board().legal_moves().choose(rng) {
-                    let best = is_skilled.then(|| search.best_move(game.board()).unwrap().best.unwrap());
+                    let best =
+                        is_skilled.then(|| search.best_move(game.board()).unwrap().best.unwrap());
                     game.step(best.unwrap_or(random), rng).unwrap();
                 }
                 score += game.score();

@@ -11,4 +11,5 @@ mod reading;
 mod search;
 mod serde_dice;
 mod serde_tiles;
+mod signature;
 mod small_boards;

@@ -34,7 +34,10 @@ pub fn assert_values_agree<B: TileBoard>(rows: &[Vec<u64>], depth: u8, variant: 
     search.odds(SpawnOdds::from_weights(spawns).unwrap()).depth(depth);
     search.memory_limit([0, 400, 1 << 20][usize::from(variant / 9 % 3)]);
     let Ok(advice) = search.best_move(&board) else {
-        return assert!(std::any::type_name::<B>().contains("SmallBoard"), "only a small board overflows");
+        return assert!(
+            std::any::type_name::<B>().contains("SmallBoard"),
+            "only a small board overflows"
+        );
     };
 
     let valuation = Valuation { spawns, evaluate: &board_value, counts_rewards, loss };
@@ -43,6 +46,9 @@ pub fn assert_values_agree<B: TileBoard>(rows: &[Vec<u64>], depth: u8, variant: 
             (Some(value), Some(expected)) => (value - expected).abs() <= 1e-10 * expected.abs(),
             _ => value == expected,
         };
-        assert!(agrees, "{value:?} is not {expected:?}: {rows:?}, depth {depth}, variant {variant}");
+        assert!(
+            agrees,
+            "{value:?} is not {expected:?}: {rows:?}, depth {depth}, variant {variant}"
+        );
     }
 }
