@@ -16,7 +16,7 @@ pub enum Stop {
     Cancelled,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Limits {
     pub(super) time: Option<Duration>,
     pub(super) cancel: Option<Arc<AtomicBool>>,

@@ -93,9 +93,17 @@ impl Board {
         Ok(Self::from_bit_lengths(rows, columns, buffer))
     }
 
-    /// The bit lengths of the tiles in reading order.
-    pub(in crate::tiles) fn bit_lengths(&self) -> impl Iterator<Item = u8> {
-        Cell::all(self.rows(), self.columns()).map(|cell| self.bit_length(cell))
+    /// Visits the bit lengths of each row's tiles.
+    #[inline]
+    pub(in crate::tiles) fn for_each_row(&self, mut visit: impl FnMut(&[u8])) {
+        match &self.0 {
+            Inline(InlineBoard { words, rows, columns }) => {
+                for word in &words[..usize::from(*rows)] {
+                    visit(&word.to_le_bytes()[..usize::from(*columns)]);
+                }
+            }
+            Heap(board) => board.for_each_row(visit),
+        }
     }
 
     #[inline]

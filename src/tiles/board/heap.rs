@@ -54,8 +54,8 @@ impl HeapBoard {
     }
 
     fn with_lane_bits(&self, lane_bits: usize) -> Self {
-        let cells = Cell::all(self.rows(), self.columns());
-        let lengths: Vec<u8> = cells.map(|cell| self.get(cell)).collect();
+        let mut lengths = Vec::with_capacity(self.rows() * self.columns());
+        self.for_each_row(|row| lengths.extend_from_slice(row));
         Self::packing(self.rows(), self.columns(), lane_bits, &lengths)
     }
 
@@ -82,6 +82,21 @@ impl HeapBoard {
     #[inline]
     pub(super) fn get(&self, cell: Cell) -> u8 {
         packed::lane_at(&self.words[cell.row * self.stride()..], self.lane_bits.into(), cell.column)
+    }
+
+    #[inline]
+    pub(super) fn for_each_row(&self, mut visit: impl FnMut(&[u8])) {
+        let mut lengths = [0; packed::MAX_CELLS];
+        for row in self.words.chunks_exact(self.stride()) {
+            with_lanes!(self, BITS => {
+                for (lengths, word) in lengths.chunks_exact_mut(Lanes::<BITS>::PER_WORD).zip(row) {
+                    for (lane, length) in lengths.iter_mut().enumerate() {
+                        *length = (word >> (lane * BITS) & Lanes::<BITS>::MAX) as u8;
+                    }
+                }
+            });
+            visit(&lengths[..self.columns()]);
+        }
     }
 
     /// The board with a tile of this bit length in `cell`, in the narrowest lanes that hold it.

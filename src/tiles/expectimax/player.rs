@@ -15,7 +15,7 @@ use crate::tiles::spawn::MAX_KINDS;
 use crate::tiles::{OverflowError, SpawnOdds, Stop, TileBoard};
 
 /// About a millisecond a move over a 4x4 game.
-const DEFAULT_EFFORT: u64 = 200_000;
+const DEFAULT_EFFORT: u64 = 150_000;
 const DEFAULT_MEMORY: usize = 64 << 20;
 
 /// Finds the best move of the real game, by averaging over the spawns to come.
@@ -149,7 +149,7 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     }
 
     /// Looks as far as a budget of nodes allows. This replaces any [`depth`](Self::depth). The
-    /// default is 200,000, which costs about a millisecond a move over a 4x4 game.
+    /// default is 150,000, which costs about a millisecond a move over a 4x4 game.
     ///
     /// Games are lost on boards crowded with different large tiles, so only those get the whole
     /// budget, and a roomy board as little as a hundredth. Rare spawns are followed less far. With

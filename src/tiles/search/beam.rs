@@ -1,32 +1,40 @@
 //! A breadth-first search that keeps only the most promising nodes of each level.
 //!
-//! The hunt prunes by the best tile known, so knowing a good one early matters. The beam's choices
+//! The depth-first search prunes by the best tile known, so knowing a good one early matters. The beam's choices
 //! affect only speed: what it reports is a real play, and it claims that nothing better exists
 //! only if it never dropped a node. That case settles small boards with many moves, where a
 //! depth-first search would meet the same node again and again with more moves left.
 
-use super::bound::Goal;
-use super::cache::Cache;
-use super::children::Brood;
-use super::expand::{Expander, Verdict};
-use super::hunt::{Answer, Question};
-use super::node::{Frontier, Node};
-use super::watch::{NODES_PER_LOOK, Watch};
-use crate::tiles::TileBoard;
+use super::monitor::NODES_PER_POLL;
+use super::moves::{Expander, Sink, Verdict};
+use super::node::{Node, NodeList};
+use super::question::{Answer, Question};
+use super::rules::quota::Quotas;
+use super::table::Table;
 use crate::tiles::packed::words_for;
 
+/// Nodes kept in a level on the first run, and the factor after each run that finds nothing.
 const FIRST_WIDTH: usize = 12;
 const WIDENING: usize = 4;
+/// Nodes that the depth-first search expands for each one of the beam's. Most questions end with a
+/// no, which only the depth-first search gives on a large board. But from `MANY_MOVES` on it could
+/// not finish one, so the beam gets a fair share.
+const BACKOFF: u64 = 64;
+const BACKOFF_WITH_MANY_MOVES: u64 = 2;
+const MANY_MOVES: u8 = 24;
+/// In a node's score, a merge counts for this many of the rank below. Above 2, it is worth more
+/// than the two merges that made its tiles.
+const RANK_WEIGHT: f32 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Beam {
-    level: Frontier,
-    next_level: Frontier,
-    seen: Cache,
+    level: NodeList,
+    next_level: NodeList,
+    seen: Table,
     width: usize,
     bytes: usize,
-    /// Nodes that the hunt expands before the next run.
-    pub(super) rest: u64,
+    /// Nodes that the depth-first search expands before the next run.
+    pub(super) cooldown: u64,
 }
 
 impl Beam {
@@ -35,11 +43,11 @@ impl Beam {
         if bytes != self.bytes {
             *self = Self { bytes, ..Self::default() };
         }
-        (self.width, self.rest) = (FIRST_WIDTH, 0);
+        (self.width, self.cooldown) = (FIRST_WIDTH, 0);
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let level = |level: &Frontier| {
+        let level = |level: &NodeList| {
             level.nodes.capacity() * size_of::<Node>() + level.words.capacity() * 8
         };
         self.seen.bytes() + level(&self.level) + level(&self.next_level)
@@ -48,27 +56,28 @@ impl Beam {
     /// Searches once, and sets the width and the wait for the next time.
     pub(super) fn run<const BITS: usize>(
         &mut self,
-        question: &Question<'_>,
+        question: &Question,
+        roots: &NodeList,
         expander: &mut Expander,
-        watch: &Watch<'_>,
-        is_settled: impl Fn() -> bool,
+        mut should_stop: impl FnMut(&mut Expander) -> bool,
     ) -> Option<Answer> {
-        let side = question.board.rows().max(question.board.columns());
+        // Moves never spread the tiles over more rows or columns than they hold at the root.
+        let side = roots.nodes.iter().map(|root| root.lines.into()).fold(1, usize::max);
         let node_bytes = size_of::<Node>() + side * words_for(BITS, side) * size_of::<u64>();
         // Half the memory holds two levels of four children a node, in vectors up to half empty.
         let widest = (self.bytes / 2 / (2 * 4 * 2 * node_bytes)).max(1);
         self.width = self.width.min(widest);
         self.seen.reset(self.bytes / 2);
 
+        self.level.copy_from(roots);
         let mut cost = 0;
         let answer = self.search::<BITS>(question, expander, |expander| {
             cost += 1;
-            cost % NODES_PER_LOOK == 0 && (watch.look(&mut expander.tally) || is_settled())
+            cost % NODES_PER_POLL == 0 && should_stop(expander)
         });
-        // The deeper the question, the less likely that the hunt alone will ever answer it.
-        let patience = if question.moves < 24 { 64 } else { 2 };
-        self.rest =
-            if self.width == widest && answer.is_none() { u64::MAX } else { cost * patience };
+        let backoff = if question.moves < MANY_MOVES { BACKOFF } else { BACKOFF_WITH_MANY_MOVES };
+        self.cooldown =
+            if self.width == widest && answer.is_none() { u64::MAX } else { cost * backoff };
         if answer.is_none() {
             self.width *= WIDENING;
         }
@@ -77,42 +86,39 @@ impl Beam {
 
     fn search<const BITS: usize>(
         &mut self,
-        question: &Question<'_>,
+        question: &Question,
         expander: &mut Expander,
         mut should_stop: impl FnMut(&mut Expander) -> bool,
     ) -> Option<Answer> {
-        let mut goal = question.ladder.goal(question.target);
+        let mut quotas = Quotas::new(&question.ranks, question.target);
         let mut answer = Answer::default();
         let mut dropped_any = false;
 
-        self.level.clear();
-        expander.plant::<BITS>(question.board, question.ladder, question.moves, &mut self.level);
         while !self.level.nodes.is_empty() {
             self.next_level.clear();
             let mut waiting = &self.level.nodes[..];
             while let Some(mut node) = waiting.first().copied() {
-                // Promise, and the quotas of later targets, need every merge counted.
-                match expander.slide::<BITS>(&mut node, &self.level.words, &goal, 0) {
+                // The score, and the quotas of later targets, need every merge counted.
+                match expander.slide::<BITS>(&mut node, &self.level.words, &quotas, 0) {
                     Verdict::Won(path) => {
-                        answer.made = Some((goal.target, path));
-                        if goal.target == question.enough {
+                        answer.made = Some((quotas.target, path));
+                        if quotas.target == question.enough {
                             return Some(answer);
                         }
                         // What could not reach the old target cannot reach the new one. This
                         // node might, so it gets another turn.
-                        goal = question.ladder.goal(goal.target + 1);
+                        quotas = Quotas::new(&question.ranks, quotas.target + 1);
                         continue;
                     }
                     Verdict::Lost => {}
                     Verdict::Open => {
-                        node.promise = promise(&node, &goal);
-                        let brood = &mut Brood {
-                            goal: &goal,
-                            cache: &self.seen,
-
-                            frontier: &mut self.next_level,
+                        node.score = score(&node, &quotas);
+                        let sink = &mut Sink {
+                            quotas: &quotas,
+                            table: &self.seen,
+                            list: &mut self.next_level,
                         };
-                        expander.branch::<BITS>(&node, brood);
+                        expander.push_children::<BITS>(&node, sink);
                     }
                 }
                 if should_stop(expander) {
@@ -124,7 +130,7 @@ impl Beam {
             if self.level.nodes.len() > self.width {
                 self.level
                     .nodes
-                    .select_nth_unstable_by(self.width, |a, b| b.promise.total_cmp(&a.promise));
+                    .select_nth_unstable_by(self.width, |a, b| b.score.total_cmp(&a.score));
                 self.level.nodes.truncate(self.width);
                 dropped_any = true;
             }
@@ -134,9 +140,9 @@ impl Beam {
     }
 }
 
-/// The merges so far, each code counting for more than two merges of the code below.
-fn promise(node: &Node, goal: &Goal) -> f32 {
-    node.merges[..usize::from(goal.target)]
+/// The merges so far, weighted by rank.
+fn score(node: &Node, quotas: &Quotas) -> f32 {
+    node.merges[..usize::from(quotas.target)]
         .iter()
-        .fold(0.0, |lower, &merges| lower / 3.0 + f32::from(merges))
+        .fold(0.0, |lower, &merges| lower / RANK_WEIGHT + f32::from(merges))
 }

@@ -1,39 +1,38 @@
 //! The search for the best tile.
 //!
-//! Everything rests on one exact question: *can this tile be made in this many moves?*
+//! Everything rests on one exact question: *can this tile be made in this many moves?* Each part
+//! uses only those above it:
 //!
 //! ```text
-//! solver      raises the tile until the answer is no; shortest finds the play by asking too
-//! hunt        answers the question depth first; threads and crew spread it over cores
-//! beam        runs beside the hunt, to find a yes early
-//! expand      makes the moves of one node, and children builds those that can still win
-//! bound       says which those are, and lookahead and foresight say so before they are built
-//! cache       remembers the nodes already taken
+//! outcome, monitor     what a search reports; its limits and counters
+//! ranks, question      tiles renumbered as ranks; the question and its answer
+//! node                 the states of the search
+//! rules/               why a child can be left out, a file for each rule
+//! table                the nodes already taken
+//! moves/               the roots, a node's two moves, and the children that the rules leave
+//! depth_first, beam    the exhaustive search, and one that finds a yes early
+//! work_queue, threads  how other threads help
+//! engine               answers a question with all of those
+//! shortest             finds the promised play by asking further questions
+//! small_board          a plain search that settles most small boards before any of this is set up
+//! solver               raises the tile until the answer is no
 //! ```
 
 mod beam;
-mod bound;
-mod cache;
-mod children;
-mod crew;
-mod expand;
-
-mod foresight;
-mod hunt;
-
-mod lookahead;
+mod depth_first;
+mod engine;
+mod monitor;
+mod moves;
 mod node;
 mod outcome;
+mod question;
+mod ranks;
+mod rules;
 mod shortest;
 mod solver;
+mod table;
 mod threads;
-mod watch;
+mod work_queue;
 
 pub use outcome::{Outcome, Progress, Statistics};
 pub use solver::{Solver, best_tile};
-
-/// No lock here guards a state that a panic could leave half-made: each question starts by
-/// clearing what it uses.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -3,13 +3,19 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::bound::Ladder;
-use super::hunt::{Question, Workspace};
-use super::node::Path;
+use super::engine::Engine;
+use super::monitor::{Monitor, Settings};
+use super::outcome::{Outcome, Progress};
+use super::question::{Path, Question};
+use super::ranks::{Rank, Ranks};
+use super::rules::quota;
 use super::shortest::shorten;
-use super::watch::{Limits, Watch};
-use super::{Outcome, Progress};
+use crate::tiles::limits::Clock;
 use crate::tiles::{Board, TileBoard};
+
+const DEFAULT_MEMORY: usize = 256 << 20;
+/// With less, the table cannot hold the nodes of a small board, and the search goes in circles.
+const LEAST_MEMORY: usize = 1 << 20;
 
 /// The largest tile that at most `moves` moves can make, with no spawns. It is 0 for an empty
 /// board. [`Solver`] has limits, the moves and reuse.
@@ -49,55 +55,62 @@ pub fn best_tile(board: &Board, moves: u8) -> u64 {
 /// # Ok::<(), slideroll::tiles::BoardError>(())
 /// ```
 pub struct Solver {
-    limits: Limits,
+    settings: Settings,
+    threads: usize,
     memory: usize,
-    workspace: Workspace,
+    /// Built by the first search that needs it.
+    engine: Option<Engine>,
 }
 
 impl Solver {
     /// A solver with no limits, up to 256 MiB, and the current rayon pool.
     pub fn new() -> Self {
-        Self { limits: Limits::default(), memory: 256 << 20, workspace: Workspace::default() }
+        Self { settings: Settings::default(), threads: 0, memory: DEFAULT_MEMORY, engine: None }
     }
 
     /// Sets the threads. With 1 the search stays on the calling thread. With more, up to 256, the
     /// solver starts its own to join that one. With 0, the default, it uses the current rayon pool: the
     /// global one, or yours inside [`ThreadPool::install`](rayon::ThreadPool::install). A small
     /// search starts no thread in any case.
+    ///
+    /// The calling thread never waits for another to start. If the pool is busy, the system refuses
+    /// threads or the process has forked, the search goes on with those that it gets.
     pub fn threads(&mut self, threads: usize) -> &mut Self {
-        self.workspace.threads.want(threads);
+        self.threads = threads;
         self
     }
 
     /// Caps the caches, which take memory only as needed. Too little costs time, never exactness.
-    /// Each thread's stack of boards is apart from this, and takes at most a few MiB.
+    /// A cap below 1 MiB counts as 1 MiB, and a cap allows one thread for each 512 KiB. Each thread's
+    /// stack of boards is apart from the cap, and takes a few MiB on the largest and deepest search.
     pub fn memory_limit(&mut self, bytes: usize) -> &mut Self {
-        self.memory = bytes;
+        self.memory = bytes.max(LEAST_MEMORY);
         self
     }
 
-    /// Stops each search after this long.
+    /// Stops each search after this long. WebAssembly without WASI has no clock, so there it never
+    /// does; use a node limit.
     pub fn time_limit(&mut self, limit: Option<Duration>) -> &mut Self {
-        self.limits.time = limit;
+        self.settings.limits.time = limit;
         self
     }
 
     /// Stops each search soon after this many nodes. On one thread, it stops at the same point
     /// every time.
     pub fn node_limit(&mut self, limit: Option<u64>) -> &mut Self {
-        self.limits.nodes = limit;
+        self.settings.node_limit = limit;
         self
     }
 
     /// Stops any search once this flag is set. The solver never clears it.
     pub fn cancel_flag(&mut self, flag: Arc<AtomicBool>) -> &mut Self {
-        self.limits.cancel = Some(flag);
+        self.settings.limits.cancel = Some(flag);
         self
     }
 
     /// Calls `report` about ten times a second during a search, from any of its threads.
     pub fn on_progress(&mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> &mut Self {
-        self.limits.report = Some(Box::new(report));
+        self.settings.report = Some(Arc::new(report));
         self
     }
 
@@ -113,34 +126,39 @@ impl Solver {
     }
 
     fn solve(&mut self, board: &Board, moves: u8, wants_play: bool) -> Outcome {
-        let ladder = &Ladder::of(board);
-        let largest = board.largest_tile();
-        let tile_of = |code: u8| largest << (code - ladder.top);
-        let (mut best, mut ceiling, mut path) = (ladder.top, ladder.ceiling(moves), Path::EMPTY);
-
-        self.workspace.reset(self.memory);
-        let mut watch = Watch::start(&self.limits, largest, tile_of(ceiling));
-        while best < ceiling && watch.stop().is_none() {
-            let question = Question { board, ladder, moves, target: best + 1, enough: ceiling };
-            let answer = self.workspace.ask(question, &watch);
+        let monitor = Monitor::new(self.settings.clone(), Clock::start_if(true), 0);
+        let mut engine = Engine::start(self.engine.take(), monitor, self.threads, self.memory);
+        let (ranks, largest) = (Ranks::of(board), board.largest_tile());
+        let tile_of = |rank: Rank| largest << (rank - ranks.top);
+        let (mut best, mut ceiling, mut path) =
+            (ranks.top, quota::ceiling(&ranks, moves), Path::EMPTY);
+        loop {
+            engine.monitor().bounds = (tile_of(best), tile_of(ceiling));
+            if best == ceiling || engine.monitor().stop().is_some() {
+                break;
+            }
+            let question =
+                Question { ranks: ranks.clone(), moves, target: best + 1, enough: ceiling };
+            let answer = engine.ask(board, question);
             (best, path) = answer.made.unwrap_or((best, path));
             if answer.nothing_higher {
                 ceiling = best;
             }
-            (watch.best_tile, watch.upper_bound) = (tile_of(best), tile_of(ceiling));
         }
 
         let play = wants_play.then(|| {
             let mut play = path.iter().collect();
-            shorten(&mut self.workspace, board, &mut play, &watch);
+            shorten(&mut engine, board, tile_of(best), &mut play);
             play
         });
+        let memory = engine.bytes();
+        let monitor = self.engine.insert(engine).monitor();
         Outcome {
-            best_tile: watch.best_tile,
-            upper_bound: watch.upper_bound,
-            stopped: watch.stop().filter(|_| best < ceiling || wants_play),
+            best_tile: tile_of(best),
+            upper_bound: tile_of(ceiling),
+            stopped: monitor.stop().filter(|_| best < ceiling || wants_play),
             moves: play,
-            statistics: watch.statistics(self.workspace.bytes()),
+            statistics: monitor.statistics(memory),
         }
     }
 }
@@ -156,8 +174,8 @@ impl fmt::Debug for Solver {
         formatter
             .debug_struct("Solver")
             .field("memory_limit", &self.memory)
-            .field("time_limit", &self.limits.time)
-            .field("node_limit", &self.limits.nodes)
+            .field("time_limit", &self.settings.limits.time)
+            .field("node_limit", &self.settings.node_limit)
             .finish_non_exhaustive()
     }
 }

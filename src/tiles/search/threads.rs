@@ -1,66 +1,127 @@
-//! Which threads a search may use. Nothing here starts one until a search is large enough to ask.
+//! How other threads help a search.
+//!
+//! The calling thread can do all the work itself. It *invites* others, and at the end waits only
+//! for those that came, on a plain lock. So a search ends on time if the pool is busy, if threads
+//! are refused, or if they were lost in a `fork`; and it never runs its caller's other jobs.
 
-use once_cell::sync::OnceCell;
-use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+use std::any::Any;
+use std::error::Error;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::thread;
 
-/// More than this only contend for the cache.
+use crate::lock::lock;
+
+/// More than this only contend for the table.
 const MOST_THREADS: usize = 256;
 
-#[derive(Default)]
-pub(super) struct Threads {
-    /// 0 stands for the caller's current pool.
-    wanted: usize,
-    /// Holds `None` if the system refused the threads, which leaves the calling one.
-    own_pool: OnceCell<Option<ThreadPool>>,
+/// Where the helpers come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Helpers {
+    /// Jobs for the current rayon pool.
+    Pool(usize),
+    /// New threads, which end with the question.
+    Own(usize),
 }
 
-impl Threads {
-    pub(super) fn want(&mut self, threads: usize) {
-        let wanted = threads.min(MOST_THREADS);
-        if wanted != self.wanted {
-            *self = Self { wanted, own_pool: OnceCell::new() };
+impl Helpers {
+    pub(super) const NONE: Self = Self::Own(0);
+
+    /// The helpers that make `threads` in all, but at most `most`. With 0, the current pool decides.
+    pub(super) fn for_threads(threads: usize, most: usize) -> Self {
+        let others = |threads: usize| threads.min(most).clamp(1, MOST_THREADS) - 1;
+        match threads {
+            _ if cfg!(target_family = "wasm") => Self::NONE,
+            0 => match current_pool() {
+                Some((threads, true)) => Self::Pool(others(threads)),
+                Some((threads, false)) => Self::Own(others(threads)),
+                None => Self::NONE,
+            },
+            _ => Self::Own(others(threads)),
         }
     }
 
-    fn own_pool(&self) -> Option<&ThreadPool> {
-        let start = || if self.wanted > 1 { start_pool(self.wanted - 1) } else { None };
-        self.own_pool.get_or_init(start).as_ref()
+    pub(super) fn count(self) -> usize {
+        let (Self::Pool(count) | Self::Own(count)) = self;
+        count
     }
 
-    pub(super) fn count(&self) -> usize {
-        match self.wanted {
-            0 => rayon::current_num_threads(),
-            _ => self.own_pool().map_or(1, |_| self.wanted),
+    /// Runs `work` on this thread and on any helpers that come before it returns here, and waits
+    /// for those. Afterwards nothing holds `work`. A helper's panic goes on in this thread.
+    pub(super) fn run(self, work: impl Fn() + Send + Sync + 'static) {
+        let invitation = Arc::new(Invitation {
+            work: RwLock::new(Some(Box::new(work))),
+            panic: Mutex::new(None),
+        });
+        for _ in 0..self.count() {
+            let invitation = invitation.clone();
+            let help = move || invitation.accept();
+            match self {
+                Self::Pool(_) => rayon::spawn(help),
+                Self::Own(_) if start_thread(help) => {}
+                Self::Own(_) => break,
+            }
         }
-    }
-
-    /// Runs `work` on this thread and on the others, and waits for all of them.
-    pub(super) fn run_on_each<'a>(&self, work: impl Fn() + Send + Copy + 'a) {
-        let start = |scope: &Scope<'a>| {
-            (1..self.count()).for_each(|_| scope.spawn(move |_| work()));
-            work();
-        };
-        match self.own_pool() {
-            Some(pool) => pool.in_place_scope(start),
-            None => rayon::in_place_scope(start),
+        invitation.accept();
+        *invitation.work.write().unwrap_or_else(PoisonError::into_inner) = None;
+        if let Some(panic) = lock(&invitation.panic).take() {
+            panic::resume_unwind(panic);
         }
     }
 }
 
+struct Invitation {
+    /// Each thread at work holds a read lock, so taking the write lock waits for just those.
+    work: RwLock<Option<Box<dyn Fn() + Send + Sync>>>,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+impl Invitation {
+    fn accept(&self) {
+        if let Some(work) = &*self.work.read().unwrap_or_else(PoisonError::into_inner)
+            && let Err(panic) = panic::catch_unwind(AssertUnwindSafe(work))
+        {
+            lock(&self.panic).get_or_insert(panic);
+        }
+    }
+}
+
+/// The size of the current rayon pool, and whether its threads are alive: a `fork` leaves only the
+/// thread that called it. It is `None` if the system refused the global pool.
+fn current_pool() -> Option<(usize, bool)> {
+    /// The size, and the process that first asked.
+    static GLOBAL: OnceLock<Option<(usize, u32)>> = OnceLock::new();
+
+    if rayon::current_thread_index().is_some() {
+        return Some((rayon::current_num_threads(), true));
+    }
+    let (threads, process) = (*GLOBAL.get_or_init(|| {
+        // Left to start the pool itself, rayon would panic if refused. Here, the error has a
+        // source if the system refused, and none if the pool was started before.
+        let started = rayon::ThreadPoolBuilder::new().build_global();
+        started.err().is_none_or(|error| error.source().is_none()).then_some(())?;
+        Some((panic::catch_unwind(rayon::current_num_threads).ok()?, std::process::id()))
+    }))?;
+    Some((threads, process == std::process::id()))
+}
+
+/// Says whether the system allowed it.
 #[cfg(not(target_os = "linux"))]
-fn start_pool(threads: usize) -> Option<ThreadPool> {
-    ThreadPoolBuilder::new().num_threads(threads).build().ok()
+fn start_thread(help: impl FnOnce() + Send + 'static) -> bool {
+    thread::Builder::new().spawn(help).is_ok()
 }
 
+/// Says whether the system allowed it.
+///
 /// Linux often queues a new thread behind its parent and leaves the other cores idle for some
-/// milliseconds, as long as a whole ten-move search. So the parent lets each thread run, and the
+/// milliseconds, as long as a whole ten-move search. So the parent lets the thread run, and the
 /// thread steps off the parent's core. It then takes back its full set of cores.
 #[cfg(target_os = "linux")]
-fn start_pool(threads: usize) -> Option<ThreadPool> {
+fn start_thread(help: impl FnOnce() + Send + 'static) -> bool {
     use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
     let parents_core = sched_getcpu();
-    let step_aside = move |_| {
+    let started = thread::Builder::new().spawn(move || {
         if let Ok(allowed) = sched_getaffinity(None)
             && sched_getcpu() == parents_core
             && parents_core < CpuSet::MAX_CPU
@@ -70,9 +131,8 @@ fn start_pool(threads: usize) -> Option<ThreadPool> {
             let _ =
                 sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
         }
-    };
-    let pool =
-        ThreadPoolBuilder::new().num_threads(threads).start_handler(step_aside).build().ok()?;
-    std::thread::yield_now();
-    Some(pool)
+        help();
+    });
+    thread::yield_now();
+    started.is_ok()
 }

@@ -1,14 +1,29 @@
-//! Whether a child's own children can meet their quota, without building the child.
+//! Whether a child across can meet the quota that is due a move after its own, without building it.
 //!
-//! The child's move is played down all columns of a board at once, keeping only each column's
-//! length so far. That is also the place where the latest tile comes to rest, and it is noted for
-//! each tile that may have the code due afterwards: those that have it now, and those of the code
-//! below that follow their equal. A run of equal tiles shrinks to the same cells whichever end its
-//! pairs form from, so these notes cover both of the child's moves. Notes to spare only cost time.
+//! **Claim.** The bound is at least the merges of one rank in the child's move and the next.
+//!
+//! **Why.** The child's move is played down all columns of a word at once, keeping only each
+//! column's length so far. That is also the place where the latest tile comes to rest. The place is
+//! *noted* for each tile that may have the rank afterwards: those that have it now, and those of the
+//! rank below that follow their equal. A run of equal tiles shrinks to the same cells whichever end
+//! its pairs form from, so the notes cover both of the child's moves. Two tiles of the rank that
+//! merge in the child's move are noted in one place, which counts that merge. The one-move bound on
+//! the noted places then counts the next move's.
+//!
+//! ```text
+//! rank of 4    board    after up    noted places
+//!              2 .      4 4         x x       the second 2 follows its equal, and rests in place 0
+//!              2 4      8 .         . .       so 1 pair of 4s can merge in the next move
+//!              8 .      . .         . .
+//! ```
+//!
+//! A noted place may hold another rank in the end. That can only raise the count, which keeps a
+//! child that is then found to lose.
 
 use std::ops;
 
-use super::lookahead::Pairs;
+use super::one_move::Pairs;
+use super::quota::Due;
 use crate::tiles::packed::{Lanes, MAX_CELLS, WIDE, words_for};
 
 /// The same word of two boards. One loop serves both, so that their work overlaps.
@@ -45,6 +60,7 @@ macro_rules! word_by_word {
 }
 word_by_word!(Add::add, BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 
+/// Twice the rows, so that the place written after the last entry is never one still to be read.
 const QUEUE: usize = 2 * MAX_CELLS;
 
 /// The columns of one word, after some row.
@@ -56,8 +72,8 @@ struct Mark {
     lengths: [Both; 2],
 }
 
-/// Scratch space for looking two moves ahead.
-pub(super) struct Foresight {
+/// Buffers for the bound.
+pub(crate) struct TwoMoveBound {
     marks: [Mark; MAX_CELLS],
     /// A ring of flags still to note, each with its row. It never holds a row twice.
     queue: [(u64, u8); QUEUE],
@@ -66,14 +82,14 @@ pub(super) struct Foresight {
 
 /// One board's columns after the child's move.
 struct Columns {
-    /// A bit for each place that may hold the code.
+    /// A bit for each place that may hold the rank.
     places: [u64; MAX_CELLS],
     lengths: [u8; MAX_CELLS],
-    /// At least the merges of the code in the child's own move.
+    /// At least the merges of the rank in the child's own move.
     merges: u16,
 }
 
-impl Default for Foresight {
+impl Default for TwoMoveBound {
     fn default() -> Self {
         const NO_COLUMNS: Columns =
             Columns { places: [0; MAX_CELLS], lengths: [0; MAX_CELLS], merges: 0 };
@@ -85,17 +101,18 @@ impl Default for Foresight {
     }
 }
 
-impl Foresight {
+impl TwoMoveBound {
     /// For each wanted board, whether a move along its columns and one more move could merge
-    /// `owed` pairs of `code`. Both boards have the same shape, with a tile in every column.
+    /// `needed` pairs of `rank`. Both boards have the same shape, with a tile in every column.
     #[inline(never)]
-    pub(super) fn may_pay<const BITS: usize>(
+    pub(crate) fn may_meet<const BITS: usize>(
         &mut self,
         boards: [&[u64]; 2],
         mut wanted: [bool; 2],
         (rows, columns): (usize, usize),
-        (code, owed): (u8, u16),
+        Due { rank, needed }: Due,
     ) -> [bool; 2] {
+        debug_assert!(rank > 0 && boards[0].len() == boards[1].len());
         let stride = boards[0].len() / rows;
         self.columns.iter_mut().for_each(|columns| columns.merges = 0);
         for word in 0..words_for(BITS, columns) {
@@ -111,14 +128,14 @@ impl Foresight {
                     .zip(words)
                     .for_each(|(mark, &word)| mark.noted.0[side] = word);
             }
-            play_down::<BITS>(code, &mut self.marks[..height]);
+            play_down::<BITS>(rank, &mut self.marks[..height]);
             for side in (0..2).filter(|&side| wanted[side]) {
                 self.note::<BITS>(side, word, height);
             }
         }
         for (wanted, Columns { places, lengths, merges }) in wanted.iter_mut().zip(&self.columns) {
             let lines = places[..columns].iter().copied().zip(lengths.iter().copied());
-            *wanted = *wanted && merges + Pairs::among(lines, rows).most() >= owed;
+            *wanted = *wanted && merges + Pairs::among(lines, rows).most() >= needed;
         }
         wanted
     }
@@ -152,7 +169,7 @@ impl Foresight {
 
             let lane = flags.trailing_zeros() as usize / BITS % lanes;
             let place = 1 << (length_at(&self.marks[usize::from(row) % MAX_CELLS], lane) - 1);
-            // Two tiles of the code that merge are noted in the same place.
+            // Two tiles of the rank that merge are noted in the same place.
             merges += u16::from(places[lane] & place != 0);
             places[lane] |= place;
         }
@@ -162,7 +179,7 @@ impl Foresight {
 
 /// Replaces the row of tiles in each mark's `noted` with the mark itself.
 #[inline(never)]
-fn play_down<const BITS: usize>(code: u8, marks: &mut [Mark]) {
+fn play_down<const BITS: usize>(rank: u8, marks: &mut [Mark]) {
     let (mut last_tiles, mut just_merged) = (Both::default(), Both::default());
     let mut lengths = [Both::default(); 2];
     for mark in marks {
@@ -177,54 +194,46 @@ fn play_down<const BITS: usize>(code: u8, marks: &mut [Mark]) {
                 .map(|flags| flags >> (turn * BITS + BITS - 1) & Lanes::<WIDE>::ONES);
             *lengths = *lengths + landed;
         }
-        let holding = |code: u8| row.map(|word| Lanes::<BITS>::holding(word, code));
-        *mark = Mark { noted: holding(code) | holding(code - 1) & repeats, lengths };
+        let holding = |rank: u8| row.map(|word| Lanes::<BITS>::holding(word, rank));
+        *mark = Mark { noted: holding(rank) | holding(rank - 1) & repeats, lengths };
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rand::{RngExt, SeedableRng};
+    use rand::RngExt;
 
+    use super::super::testing::{merges_between, packed, seeded};
     use super::*;
     use crate::Direction;
     use crate::reference::tiles::slide;
-    use crate::tiles::packed::{NARROW, set_lane};
+    use crate::tiles::packed::NARROW;
 
     /// A bound that is one too low seldom changes a search's answer, so it is tested directly.
     fn assert_bounds_the_reference<const BITS: usize>() {
-        let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(BITS as u64);
+        let mut rng = seeded(BITS as u64);
         let mut exact = 0;
         for round in 0..4000 {
             let [rows, columns] = [(); 2].map(|()| rng.random_range(1..=[4, 8, 20, 64][round % 4]));
-            let (top, code) = (rng.random_range(2..=8), rng.random_range(1..=3));
-            let stride = words_for(BITS, columns);
-            let (mut words, mut tiles) = (vec![0; rows * stride], vec![vec![0; columns]; rows]);
-            for crate::Cell { row, column } in crate::Cell::all(rows, columns) {
-                let cell = rng.random_range(u8::from(row == 0)..=top);
-                set_lane(&mut words[row * stride..], BITS, column, cell);
-                tiles[row][column] = 1 << cell & !1;
-            }
-
-            let mass_above = |tiles: &[Vec<u64>]| {
-                tiles.concat().iter().filter(|&&tile| tile > 1 << code).sum::<u64>()
-            };
+            let (top, rank) = (rng.random_range(2..=8), rng.random_range(1..=3));
+            let mut tile = |row: usize| 1 << rng.random_range(u8::from(row == 0)..=top) & !1;
+            let tiles = (0..rows).map(|row| (0..columns).map(|_| tile(row)).collect()).collect();
+            let words = packed::<BITS>(&tiles);
             let firsts = [Direction::Up, Direction::Down].map(|first| slide(&tiles, first).0);
-            let seconds = firsts
-                .iter()
-                .flat_map(|after| Direction::ALL.map(|second| mass_above(&slide(after, second).0)));
-            let merges = ((seconds.max().unwrap() - mass_above(&tiles)) >> (code + 1)) as u16;
+            let seconds =
+                firsts.iter().flat_map(|after| Direction::ALL.map(|to| slide(after, to).0));
+            let merges = seconds.map(|after| merges_between(&tiles, &after, rank)).max().unwrap();
 
-            let may_pay = |owed| {
-                Foresight::default().may_pay::<BITS>(
+            let may_meet = |needed| {
+                TwoMoveBound::default().may_meet::<BITS>(
                     [&words; 2],
                     [true; 2],
                     (rows, columns),
-                    (code, owed),
+                    Due { rank, needed },
                 )
             };
-            assert_eq!(may_pay(merges), [true; 2], "code {code} in {tiles:?}");
-            exact += usize::from(may_pay(merges + 1) == [false; 2]);
+            assert_eq!(may_meet(merges), [true; 2], "rank {rank} in {tiles:?}");
+            exact += usize::from(may_meet(merges + 1) == [false; 2]);
         }
         assert!(exact > 1000, "the bound was exact only {exact} times");
     }

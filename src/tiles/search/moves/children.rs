@@ -3,54 +3,56 @@
 //! The lines across are listed from the wall, so the long ones come first. That puts the tiles of
 //! the next lines across near cell 0, where most fit one word.
 
-use super::bound::Goal;
-use super::cache::Cache;
-use super::expand::{Lines, NO_LINES};
-use super::foresight::Foresight;
-use super::node::{Frontier, Node};
+use super::merge::MergedLines;
 use crate::Direction;
 use crate::tiles::packed::{Row, close_gaps, transpose, words_for};
+use crate::tiles::search::node::{Lines, NO_LINES, Node, NodeList};
+use crate::tiles::search::rules::quota::Quotas;
+use crate::tiles::search::rules::two_moves::TwoMoveBound;
+use crate::tiles::search::table::Table;
+
+/// Nodes with more lines than this seldom meet again, so they skip the table one move sooner.
+const MANY_LINES: u8 = 12;
 
 /// Where children go.
-pub(super) struct Brood<'a> {
-    pub(super) goal: &'a Goal,
-    pub(super) cache: &'a Cache,
-    pub(super) frontier: &'a mut Frontier,
+pub(crate) struct Sink<'a> {
+    pub(crate) quotas: &'a Quotas,
+    pub(crate) table: &'a Table,
+    pub(crate) list: &'a mut NodeList,
 }
 
-/// A node's lines after its forward and after its back move, and the children wanted of each.
-pub(super) struct Sides<'a> {
-    pub(super) lines: [&'a [u64]; 2],
-    pub(super) lengths: &'a [u8],
+/// The children that the one-move bound has left, after the forward and after the back move.
+pub(super) struct Wanted {
     pub(super) along: [bool; 2],
     pub(super) across: [bool; 2],
 }
 
-/// Scratch space for building children.
-pub(super) struct Nursery {
+pub(super) struct ChildBuffers {
     /// The back move's lines, read from the wall that they rest on.
     mirrored: Lines,
     transposed: Lines,
-    foresight: Foresight,
+    two_moves: TwoMoveBound,
 }
 
-impl Default for Nursery {
+impl Default for ChildBuffers {
     fn default() -> Self {
-        Self { mirrored: NO_LINES, transposed: NO_LINES, foresight: Foresight::default() }
+        Self { mirrored: NO_LINES, transposed: NO_LINES, two_moves: TwoMoveBound::default() }
     }
 }
 
-impl Nursery {
-    /// Adds the wanted children whose own children may meet their quota. Returns the cache hits.
+impl ChildBuffers {
+    /// Pushes the wanted children that the two-move bound leaves. Returns the hits in the table.
     #[inline(always)]
-    pub(super) fn raise<const BITS: usize, const CHUNKS: usize>(
+    pub(super) fn push<const BITS: usize, const CHUNKS: usize>(
         &mut self,
         parent: &Node,
-        sides: Sides<'_>,
-        brood: &mut Brood<'_>,
+        merged: &MergedLines,
+        wanted: Wanted,
+        sink: &mut Sink<'_>,
     ) -> u64 {
-        let Sides { lines, lengths, along, mut across } = sides;
-        let (count, stride) = (lengths.len(), Row::<BITS, CHUNKS>::WORDS);
+        let (count, stride) = (usize::from(parent.lines), Row::<BITS, CHUNKS>::WORDS);
+        let lines = [&merged.forward[..count * stride], &merged.back[..count * stride]];
+        let (lengths, Wanted { along, mut across }) = (&merged.lengths[..count], wanted);
         let width = usize::from(lengths.iter().copied().fold(0, u8::max));
         let turned_words = width * words_for(BITS, count);
 
@@ -60,25 +62,25 @@ impl Nursery {
         }
         let on_wall = [lines[0], if across[1] { mirrored } else { lines[0] }];
 
-        let (due, owed) = brood.goal.owed(&parent.merges, parent.moves_left - 2);
-        if parent.moves_left > 2 && owed > 0 && across != [false; 2] {
-            across = self.foresight.may_pay::<BITS>(on_wall, across, (count, width), (due, owed));
+        let due = sink.quotas.due(&parent.merges, parent.moves_left - 2);
+        if parent.moves_left > 2 && due.needed > 0 && across != [false; 2] {
+            across = self.two_moves.may_meet::<BITS>(on_wall, across, (count, width), due);
         }
 
         let mut cache_hits = 0;
         for (side, direction) in [parent.forward, parent.forward.opposite()].into_iter().enumerate()
         {
             if along[side] {
-                let start = brood.frontier.push_lines(lines[side], stride, words_for(BITS, width));
+                let start = sink.list.push_lines(lines[side], stride, words_for(BITS, width));
                 cache_hits += u64::from(
-                    !brood.adopt(Node { width: width as u8, start, ..*parent }, direction),
+                    !sink.push_if_new(Node { width: width as u8, start, ..*parent }, direction),
                 );
             }
             if across[side] {
                 let turned = &mut self.transposed[..turned_words];
                 transpose::<BITS>(on_wall[side], stride, (count, width), turned);
                 close_gaps::<BITS>(turned, count);
-                let start = brood.frontier.push_lines(turned, 1, 1);
+                let start = sink.list.push_lines(turned, 1, 1);
                 // Every line has a tile on the wall, so the longest line across has one from each.
                 let (lines, width) = (width as u8, parent.lines);
                 let child = Node {
@@ -89,7 +91,7 @@ impl Nursery {
                     start,
                     ..*parent
                 };
-                cache_hits += u64::from(!brood.adopt(child, direction));
+                cache_hits += u64::from(!sink.push_if_new(child, direction));
             }
         }
         cache_hits
@@ -114,27 +116,22 @@ fn mirror<const BITS: usize, const CHUNKS: usize>(
     }
 }
 
-impl Brood<'_> {
-    /// Keeps a child whose lines are the last of the frontier's words, unless it is taken.
+impl Sink<'_> {
+    /// Keeps a child whose lines are the last of the list's words, unless it is taken.
     #[inline(always)]
-    fn adopt(&mut self, mut child: Node, direction: Direction) -> bool {
+    fn push_if_new(&mut self, mut child: Node, direction: Direction) -> bool {
         child.moves_left -= 1;
-        // A child with a quota two moves ahead has few children, and is quicker to search again
+        // A child with a quota due soon has few children, and is quicker to search again
         // than to store.
-        let is_cheap = self
-            .goal
-            .owed(
-                &child.merges,
-                child.moves_left.saturating_sub(if child.lines > 12 { 2 } else { 1 }),
-            )
-            .1
-            > 0;
-        let is_new = is_cheap || self.cache.claim(&child, &self.frontier.words[child.start..]);
+        let moves_ahead = if child.lines > MANY_LINES { 2 } else { 1 };
+        let due = self.quotas.due(&child.merges, child.moves_left.saturating_sub(moves_ahead));
+        let is_cheap = due.needed > 0;
+        let is_new = is_cheap || self.table.claim(&child, &self.list.words[child.start..]);
         if is_new {
             child.path.push(direction);
-            self.frontier.nodes.push(child);
+            self.list.nodes.push(child);
         } else {
-            self.frontier.words.truncate(child.start);
+            self.list.words.truncate(child.start);
         }
         is_new
     }

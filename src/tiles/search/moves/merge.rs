@@ -1,0 +1,129 @@
+//! A node's lines after each of its two moves.
+
+use crate::bits::ones;
+use crate::tiles::packed::{Lanes, MAX_CELLS, Row, RowTables};
+use crate::tiles::search::node::{Lines, NO_LINES};
+use crate::tiles::search::ranks::{RANKS, Rank};
+use crate::tiles::search::rules::quota::MergeCounts;
+use crate::tiles::search::rules::twins::{self, triples};
+
+pub(super) struct MergedLines {
+    /// The lines after the forward move.
+    pub(super) forward: Lines,
+    /// The lines after the back move, starting at cell 0 too.
+    pub(super) back: Lines,
+    /// Of each line after either move.
+    pub(super) lengths: [u8; MAX_CELLS],
+    /// A bit for each line that had three equal tiles in a row.
+    with_triples: u64,
+    /// Those lines as the node had them.
+    unmerged: Lines,
+}
+
+impl Default for MergedLines {
+    fn default() -> Self {
+        Self {
+            forward: NO_LINES,
+            back: NO_LINES,
+            lengths: [0; MAX_CELLS],
+            with_triples: 0,
+            unmerged: NO_LINES,
+        }
+    }
+}
+
+impl MergedLines {
+    /// Makes the forward move, and counts its merges of ranks above `uncounted`.
+    #[inline(never)]
+    pub(super) fn merge_forward<const BITS: usize, const CHUNKS: usize>(
+        &mut self,
+        lines: &[u64],
+        merges: &mut MergeCounts,
+        uncounted: Rank,
+    ) {
+        let (tables, stride) = (RowTables::get::<BITS>(), Row::<BITS, CHUNKS>::WORDS);
+        // Half the lines have no pair. Listing the others first spares an unpredictable branch.
+        let mut with_pairs = 0;
+        let outputs = self.forward.chunks_exact_mut(stride).zip(&mut self.lengths);
+        for (line, (merged, length)) in lines.chunks_exact(stride).zip(outputs).rev() {
+            let line = Row::<BITS, CHUNKS>::load(line);
+            line.store(merged);
+            let (cells, is_still) = match line.shortened() {
+                Some(short) => (short.length(), short.repeats().is_zero()),
+                None => (line.length(), line.repeats().is_zero()),
+            };
+            *length = cells as u8;
+            with_pairs = with_pairs << 1 | u64::from(!is_still);
+        }
+        let mut with_triples = 0;
+        for index in ones(with_pairs) {
+            let line = Row::<BITS, CHUNKS>::load(&self.forward[index * stride..]);
+            line.store(&mut self.unmerged[index * stride..]);
+            let (after, cells, has_triple) = match line.shortened() {
+                Some(short) => merge_line(short, tables, merges, uncounted),
+                None => merge_line(line, tables, merges, uncounted),
+            };
+            Row::<BITS, CHUNKS>::store(after, &mut self.forward[index * stride..]);
+            self.lengths[index] = cells;
+            with_triples |= u64::from(has_triple) << index;
+        }
+        self.with_triples = with_triples;
+    }
+
+    /// Whether the back move may leave tiles of `rank` in other cells than the forward move.
+    #[inline(always)]
+    pub(super) fn may_differ_in<const BITS: usize, const CHUNKS: usize>(&self, rank: Rank) -> bool {
+        ones(self.with_triples).any(|index| {
+            let words = &self.unmerged[index * Row::<BITS, CHUNKS>::WORDS..];
+            twins::may_differ_in(Row::<BITS, CHUNKS>::load(words), rank)
+        })
+    }
+
+    /// Makes the back move, and says whether its lines differ from the forward move's.
+    #[inline(always)]
+    pub(super) fn merge_back<const BITS: usize, const CHUNKS: usize>(
+        &mut self,
+        count: usize,
+    ) -> bool {
+        let stride = Row::<BITS, CHUNKS>::WORDS;
+        self.back[..count * stride].copy_from_slice(&self.forward[..count * stride]);
+        let mut differs = false;
+        for index in ones(self.with_triples) {
+            let (line, length) = (
+                Row::<BITS, CHUNKS>::load(&self.unmerged[index * stride..]),
+                self.lengths[index].into(),
+            );
+            let back: Row<BITS, CHUNKS> = match line.shortened() {
+                Some(short) => merged_backward(short, length).resized(),
+                None => merged_backward(line, length),
+            };
+            let words = &mut self.back[index * stride..];
+            differs |= back.words() != Row::<BITS, CHUNKS>::load(words).words();
+            back.store(words);
+        }
+        differs
+    }
+}
+
+/// Returns the merged line, its length, and whether three equal tiles stood in a row.
+#[inline(always)]
+fn merge_line<const BITS: usize, const CHUNKS: usize, const FULL: usize>(
+    line: Row<BITS, CHUNKS>,
+    tables: &RowTables,
+    merges: &mut MergeCounts,
+    uncounted: Rank,
+) -> (Row<BITS, FULL>, u8, bool) {
+    let (merged, pairs) = line.merge(tables);
+    let counted = pairs.zip(line, |pairs, word| pairs & Lanes::<BITS>::above(word, uncounted));
+    line.for_each_flagged(counted, |rank| merges[usize::from(rank) % RANKS] += 1);
+    (merged.resized(), merged.length() as u8, !triples(line).is_zero())
+}
+
+/// The line after the back move, where it is `length` long.
+#[inline(always)]
+fn merged_backward<const BITS: usize, const CHUNKS: usize>(
+    line: Row<BITS, CHUNKS>,
+    length: usize,
+) -> Row<BITS, CHUNKS> {
+    line.mirrored(line.length()).merge(RowTables::get::<BITS>()).0.mirrored(length)
+}
