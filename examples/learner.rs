@@ -104,7 +104,8 @@ impl Network {
 }
 
 fn searched_game(network: &Network, rng: &mut Random) -> Result<u64, OverflowError> {
-    let mut player = Expectimax::with_value_function(|board| network.value(&features(board)).into());
+    let mut player =
+        Expectimax::with_value_function(|board| network.value(&features(board)).into());
     let mut game = Game::start(SmallBoard::new(), SpawnOdds::default(), rng);
     while let Some(direction) = player.depth(1).best_move(game.board())?.best {
         game.step(direction, rng)?;

@@ -89,7 +89,8 @@ fn solve<const ROWS: usize, const COLUMNS: usize>() -> Result<(), OverflowError>
         // The next layer down reaches only this one and the one above it.
         layers.truncate((layer + 2).max(LAST_STARTING_LAYER + 1));
     }
-    let score = over_spawns(&empty, |first| over_spawns(first, |start| state_value(start, &layers)))?;
+    let score =
+        over_spawns(&empty, |first| over_spawns(first, |start| state_value(start, &layers)))?;
     println!("{states} states, {afterstates} afterstates, expected score {score:.6}");
     Ok(())
 }

@@ -67,7 +67,8 @@ fn fitness(weights: Weights, seeds: std::ops::Range<u64>, effort: u64) -> f64 {
             };
         }
     };
-    seeds.map(|seed| play(seed).expect("a fixed board holds these tiles")).sum::<f64>() / games as f64
+    seeds.map(|seed| play(seed).expect("a fixed board holds these tiles")).sum::<f64>()
+        / games as f64
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -38,3 +38,19 @@ fn die_maze_finds_the_fewest_rolls() {
     assert_eq!(output("die_maze", &["1"], "S.G"), "impossible\n");
     assert_eq!(output("die_maze", &["2"], "S.\n.G"), "2\n");
 }
+
+#[test]
+fn the_learner_learns_and_its_network_searches() {
+    let report = output("learner", &["2000", "5"], "");
+    let mean = |line: &str| line.split("mean score ").nth(1)?.split(',').next()?.parse().ok();
+    let means: Vec<u64> = report.lines().filter_map(mean).collect();
+    // Random play scores about 1100.
+    assert!(means.len() == 3 && means[0] > 5000 && means.is_sorted(), "{report}");
+}
+
+#[test]
+fn tune_reports_new_weights_each_generation() {
+    let report = output("tune", &["2", "1", "0"], "");
+    let weights: Vec<_> = report.lines().filter_map(|line| line.split_once('[')).collect();
+    assert!(weights.len() == 2 && weights[0].1 != weights[1].1, "{report}");
+}

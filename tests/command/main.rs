@@ -6,5 +6,6 @@ mod check;
 mod examples;
 mod generate;
 mod manual;
+mod play;
 mod run;
 mod solve;

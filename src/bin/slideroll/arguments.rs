@@ -24,6 +24,7 @@ pub const DEFAULT_MOVES: u8 = 5;
 Examples:
   slideroll tiles board.txt --moves 10
   slideroll dice grid.txt --explain
+  slideroll hint position.txt
   slideroll check tiles -- python3 solution.py
 
 Exit status:
@@ -40,6 +41,10 @@ pub enum Command {
     Tiles(Tiles),
     /// Print the rolling die's score
     Dice(Dice),
+    /// Print the best move of the real game, where tiles spawn
+    Hint(Hint),
+    /// Play whole games with the player that gives the hints
+    Selfplay(Selfplay),
     /// Find the smallest input that breaks your solution
     Check(Check),
     /// Print inputs that tell right solutions from wrong ones
@@ -106,6 +111,54 @@ pub struct Dice {
     pub heading: Direction,
     #[command(flatten)]
     pub shared: Shared,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Input: rows of tiles, with 0 or a dot for an empty cell, or a Python, numpy or JSON list.
+Output: L, U, R or D for each board, or \"over\" if it has no move.
+
+Examples:
+  echo '[[2, 2, 0], [0, 4, 0], [8, 0, 0]]' | slideroll hint
+  slideroll hint position.txt --effort 50000000 --time-limit 2 --json")]
+pub struct Hint {
+    /// The input; none or - is standard input
+    pub file: Option<PathBuf>,
+    /// The most nodes to search for a move [default: about a millisecond's worth]
+    #[arg(long, value_name = "NODES")]
+    pub effort: Option<u64>,
+    /// Stop searching after this long, print the best moves so far, and exit with 3
+    #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds)]
+    pub time_limit: Option<Duration>,
+    /// Print a JSON object for each board, with the values of all four moves
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  slideroll selfplay --games 4
+  slideroll selfplay --size 3x3 --games 100 --seed 1 --effort 10000 --json")]
+pub struct Selfplay {
+    /// The board: a side or ROWSxCOLUMNS, up to 8x8
+    #[arg(long, value_name = "SIZE", value_parser = notation::parse_size, default_value = "4x4")]
+    pub size: (usize, usize),
+    /// The number of games
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    pub games: u32,
+    /// The same seed gives the same games [default: a new one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// The most nodes to search for a move [default: about a millisecond's worth]
+    #[arg(long, value_name = "NODES")]
+    pub effort: Option<u64>,
+    /// The most games at once [default: all cores]
+    #[arg(long, value_name = "T")]
+    pub threads: Option<NonZeroUsize>,
+    /// Print a JSON object for each game instead of the summary
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

@@ -12,8 +12,11 @@ mod exit;
 mod input;
 mod json;
 mod notation;
+mod parallel;
+mod player;
 mod practice;
 mod render;
+mod selfplay;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -43,6 +46,8 @@ fn run() -> Result<Status, Failure> {
     let status = match command {
         Command::Tiles(arguments) => commands::tiles::run(&arguments, out)?,
         Command::Dice(arguments) => commands::dice::run(&arguments, out)?,
+        Command::Hint(arguments) => commands::hint::run(&arguments, out)?,
+        Command::Selfplay(arguments) => commands::selfplay::run(&arguments, out)?,
         #[cfg(unix)]
         Command::Check(arguments) => commands::check::run(&arguments, out)?,
         #[cfg(not(unix))]

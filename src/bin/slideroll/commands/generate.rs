@@ -3,7 +3,6 @@ use std::io::Write;
 use rayon::prelude::*;
 
 use crate::arguments::{Generate, Puzzle};
-use crate::console;
 use crate::exit::{Failure, Status};
 use crate::practice::{self, Problem, Shape, Suite};
 
@@ -17,11 +16,7 @@ pub fn run(arguments: &Generate, out: &mut impl Write) -> Result<Status, Failure
         .map(|size| checked_shape(size, arguments.practice.puzzle, problem))
         .transpose()?;
     arguments.save.as_deref().map(practice::prepare_folder).transpose()?;
-    let seed = arguments.practice.seed.unwrap_or_else(|| {
-        let seed = practice::fresh_seed();
-        console::say(format_args!("seed {seed}"));
-        seed
-    });
+    let seed = super::seed_or_new(arguments.practice.seed);
 
     let count = arguments.cases as usize;
     let (suite, digits) = (Suite::plan(problem, seed, count, shape), count.to_string().len());

@@ -1,0 +1,7 @@
+//! Whole games by the built-in player.
+
+mod game;
+mod summary;
+
+pub use game::{Played, Settings, play};
+pub use summary::Summary;
