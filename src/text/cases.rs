@@ -1,18 +1,17 @@
-//! The structure of a file: a count, headers, rows, and notes between cases.
+//! The structure of a file: a count, then cases with notes and answers between them.
 
 use std::io::Read;
 
 use super::ReadErrorKind::{BadCount, BadHeader, BadShape, BadValue, Empty, TooLarge};
-use super::error::Position;
-use super::formats::Format;
+use super::answers::Answers;
+use super::error::{Position, counted};
+use super::formats::{Format, Headerless};
+use super::notes::{self, Before, Line};
+use super::rows::Run;
 use super::scanner::Scanner;
-use super::{Input, Layout, ReadError, notes};
+use super::{Input, Layout, ReadError, StatedAnswer};
 
-const MOST_CASES: usize = 100_000;
-/// Memory is taken for at most this many cells beyond double those read.
-const CELLS_ON_TRUST: usize = 4096;
-/// More numbers than any line may have.
-const UNCOUNTED: usize = 1 << 30;
+pub(super) const MOST_CASES: usize = 100_000;
 
 pub(super) fn read<F: Format>(
     source: &mut dyn Read,
@@ -20,60 +19,78 @@ pub(super) fn read<F: Format>(
 ) -> Result<Input<F::Case>, ReadError> {
     let mut reader = Reader::<F> {
         scanner: Scanner::new(source),
-        input: Input { cases: Vec::new(), skipped_lines: 0, first_skipped_line: None },
+        cases: Vec::new(),
+        count: None,
+        first: None,
         previous: None,
+        all_could_be_rows: true,
+        run: None,
+        answers: Answers::default(),
+        skipped_lines: 0,
+        first_skipped_line: None,
         note_before_case: None,
         looks_counted: false,
     };
     match layout {
-        Layout::Counted => reader.counted_cases()?,
-        Layout::Plain => reader.plain_cases().map_err(|error| {
-            let unexplained = reader.input.cases.len() < 2
-                && matches!(error.kind(), BadHeader | BadShape | BadValue);
-            error.looking_counted(reader.looks_counted && unexplained)
-        })?,
+        Layout::Counted => reader.counted_cases(),
+        Layout::Plain => reader.plain_cases(),
     }
-    Ok(reader.input)
+    .map_err(|error| reader.explain(error))?;
+    Ok(Input {
+        cases: reader.cases,
+        skipped_lines: reader.skipped_lines,
+        first_skipped_line: reader.first_skipped_line,
+        stated_answers: reader.answers.into_stated(),
+    })
 }
 
-struct Reader<'a, F: Format> {
-    scanner: Scanner<'a>,
-    input: Input<F::Case>,
-    previous: Option<Outline>,
+pub(super) struct Reader<'a, F: Format> {
+    pub(super) scanner: Scanner<'a>,
+    cases: Vec<F::Case>,
+    /// The number of cases that the file gives.
+    count: Option<usize>,
+    first: Option<Outline>,
+    pub(super) previous: Option<Outline>,
+    /// Whether every case so far is one line, as long as the first, whose header could be cells.
+    all_could_be_rows: bool,
+    /// Rows that are not yet cases, since their meaning depends on what follows.
+    pub(super) run: Option<Run>,
+    answers: Answers,
+    skipped_lines: u64,
+    first_skipped_line: Option<u64>,
     note_before_case: Option<u64>,
     /// Whether a lone number comes first, and then a line as long as a header.
     looks_counted: bool,
 }
 
 /// How a case was written.
-#[derive(Clone, Copy, PartialEq)]
-struct Outline {
-    rows: usize,
-    columns: usize,
-    on_one_line: bool,
-    header_could_be_cells: bool,
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    pub(super) form: Form,
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    pub(super) start: Position,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// The header has a line of its own.
+    Headed,
+    /// The header and the cells share a line.
+    OneLine,
+    Headerless,
 }
 
 impl<F: Format> Reader<'_, F> {
     fn plain_cases(&mut self) -> Result<(), ReadError> {
-        self.first_data_line()?;
-        let start = self.scanner.position();
+        let line = self.first_data_line()?;
         self.looks_counted = notes::starts_with_count(self.scanner.preview()?, F::HEADER.len());
-        let first = self.case()?;
-        let mut all_alike = true;
-        while self.next_data_line()? {
-            let outline = self.case()?;
-            all_alike &= outline.header_could_be_cells
-                && outline.rows * outline.columns == first.rows * first.columns;
-        }
-        let line_length = F::HEADER.len() + first.rows * first.columns;
-        if first.on_one_line
-            && first.header_could_be_cells
-            && all_alike
-            && F::could_be_cells(self.input.cases.len(), line_length)
+        self.data_line(line)?;
+        self.remaining_lines()?;
+        if let Some(first) = self.first.filter(|_| self.all_could_be_rows)
+            && F::could_be_cells(self.cases.len(), F::HEADER.len() + first.rows * first.columns)
         {
-            let cause = "each line could be a whole case, or a row of one case with no header: put each header on a line of its own";
-            return Err(ReadError::new(BadHeader, start, cause));
+            return Err(cases_or_rows(first.start));
         }
         Ok(())
     }
@@ -94,221 +111,194 @@ impl<F: Format> Reader<'_, F> {
                 format!("the number of cases is {count}, but must be 1 to {MOST_CASES}"),
             ));
         }
-        for found in 0..count {
-            if !self.next_data_line()? {
-                return Err(self.scanner.error(
-                    BadCount,
-                    format!(
-                        "the count is {count}, but the input ends after {}",
-                        counted(found as usize, "case")
-                    ),
-                ));
-            }
-            self.case()?;
-        }
-        if self.next_data_line()? {
-            return Err(self.scanner.error(
-                BadCount,
-                format!("the count is {count}, but another row or case follows"),
-            ));
+        self.count = Some(count as usize);
+        self.remaining_lines()?;
+        if self.cases.len() < count as usize {
+            let found = counted(self.cases.len(), "case");
+            let cause = format!("the count is {count}, but the input ends after {found}");
+            return Err(self.scanner.error(BadCount, cause));
         }
         Ok(())
     }
 
-    fn first_data_line(&mut self) -> Result<(), ReadError> {
-        if self.next_data_line()? {
-            return Ok(());
-        }
-        let cause = if self.input.skipped_lines == 0 {
-            "the input is empty"
-        } else {
-            "the input has no line of numbers"
-        };
-        Err(self.scanner.error(Empty, cause))
-    }
-
-    fn next_data_line(&mut self) -> Result<bool, ReadError> {
-        while self.scanner.next_line()? {
-            if !self.scanner.skip_note()? {
-                return Ok(true);
-            }
-            self.input.skipped_lines += 1;
-            self.note_before_case = Some(self.scanner.position().line);
-            self.input.first_skipped_line.get_or_insert(self.scanner.position().line);
-        }
-        Ok(false)
-    }
-
-    fn case(&mut self) -> Result<Outline, ReadError> {
-        let note = self.note_before_case.take();
-        self.header_and_cells().map_err(|error| match note {
-            Some(line) if matches!(error.kind(), BadHeader | BadShape | BadValue) => {
-                error.after_note(line)
-            }
-            _ => error,
+    fn first_data_line(&mut self) -> Result<Line, ReadError> {
+        self.next_data_line()?.ok_or_else(|| {
+            let cause = if self.skipped_lines == 0 {
+                "the input is empty"
+            } else {
+                "the input has no line of numbers"
+            };
+            self.scanner.error(Empty, cause)
         })
     }
 
-    fn header_and_cells(&mut self) -> Result<Outline, ReadError> {
-        let start = self.scanner.position();
-        if self.input.cases.len() == MOST_CASES {
-            return Err(self
-                .scanner
-                .error(TooLarge, format!("a file holds at most {MOST_CASES} cases")));
+    fn remaining_lines(&mut self) -> Result<(), ReadError> {
+        while let Some(line) = self.next_data_line()? {
+            self.data_line(line)?;
         }
-        let (mut header, mut positions) = ([0; 3], [start; 3]);
-        for index in 0..F::HEADER.len() {
-            if !self.scanner.line_has_more()? {
-                return Err(self.not_a_header(start, index));
-            }
-            positions[index] = self.scanner.position();
-            header[index] = self.scanner.number()?;
-        }
-        let header = &header[..F::HEADER.len()];
-
-        // Were one-line cases mixed with others, an extra row could pass for one.
-        let on_one_line = self.scanner.line_has_more()?;
-        let shape = F::shape(header);
-        if on_one_line
-            && (shape.is_err() || self.previous.is_some_and(|previous| !previous.on_one_line))
-        {
-            let found = header.len() + self.count_rest_of_line()?;
-            return Err(self.not_a_header(start, found));
-        }
-        if !on_one_line && self.previous.is_some_and(|previous| previous.on_one_line) {
-            return Err(ReadError::new(
-                BadHeader,
-                start,
-                "either every case is on one line, or none is",
-            ));
-        }
-        let (rows, columns) =
-            shape.map_err(|(index, fault)| ReadError::new(BadValue, positions[index], fault))?;
-
-        let mut cells = Vec::new();
-        if on_one_line {
-            let found = self.append_cells(&mut cells, rows * columns, rows * columns)?
-                + self.count_rest_of_line()?;
-            if found != rows * columns {
-                return Err(self.not_a_header(start, header.len() + found));
-            }
-        } else {
-            self.rows(&mut cells, (rows, columns), start)?;
-        }
-        self.input.cases.push(F::case(header, (rows, columns), cells));
-        let header_could_be_cells = header.iter().all(|&number| F::cell(number).is_some());
-        Ok(*self.previous.insert(Outline { rows, columns, on_one_line, header_could_be_cells }))
+        self.end_run()
     }
 
-    fn not_a_header(&self, start: Position, found: usize) -> ReadError {
-        match self.previous {
-            Some(Outline { rows, columns, on_one_line: false, .. }) if columns == found => {
-                let rows = counted(rows, "row");
-                ReadError::new(
-                    BadShape,
-                    start,
-                    format!("an extra row, after the {rows} that the header gives"),
-                )
+    fn next_data_line(&mut self) -> Result<Option<Line>, ReadError> {
+        while self.scanner.next_line()? {
+            let kind = self.classify()?;
+            if kind != Line::Note {
+                return Ok(Some(kind));
+            }
+            self.end_run()?;
+            let line = self.scanner.position().line;
+            self.answers.note(self.scanner.preview()?, self.cases.len(), line);
+            self.scanner.skip_rest_of_line()?;
+            self.count_as_skipped(line);
+            self.note_before_case = Some(line);
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn classify(&mut self) -> Result<Line, ReadError> {
+        let before = match (&self.run, self.previous) {
+            (Some(run), _) => Before::NoHeader { columns: run.width() },
+            (None, None) => Before::Nothing,
+            (None, Some(Outline { form: Form::Headed, columns, .. })) => Before::Header { columns },
+            (None, Some(Outline { columns, .. })) => Before::NoHeader { columns },
+        };
+        Ok(notes::classify(self.scanner.preview()?, before))
+    }
+
+    fn count_as_skipped(&mut self, line: u64) {
+        self.skipped_lines += 1;
+        self.first_skipped_line.get_or_insert(line);
+    }
+
+    fn data_line(&mut self, line: Line) -> Result<(), ReadError> {
+        let start = self.scanner.position();
+        if line == Line::OneNumber {
+            self.end_run_at_number(start)?;
+            if self.answers.is_open(self.cases.len()) {
+                return self.answer_or_header(start);
+            }
+        }
+        self.answers.start_case();
+        self.check_room(start)?;
+        match line {
+            Line::Numbers if self.allows_headerless() => self.bare_row(),
+            Line::Slashed if self.allows_headerless() => self.slashed_board(),
+            Line::List(bracket) if self.allows_headerless() => self.list(bracket),
+            Line::List(_) => {
+                let cause = format!("expected the header \"{}\" above a list", F::HEADER.join(" "));
+                Err(self.scanner.error(BadHeader, cause))
             }
             _ => {
-                let (names, found) = (F::HEADER.join(" "), numbers(found));
-                ReadError::new(
-                    BadHeader,
-                    start,
-                    format!("expected the header \"{names}\", but the line has {found}"),
-                )
+                self.end_run()?;
+                self.case_with_header()
             }
         }
     }
 
-    fn rows(
-        &mut self,
-        cells: &mut Vec<u8>,
-        (rows, columns): (usize, usize),
-        header: Position,
-    ) -> Result<(), ReadError> {
-        let total = rows * columns;
-        for row in 1..=rows {
-            if !self.scanner.next_line()? {
-                let (line, rows, found) = (header.line, counted(rows, "row"), row - 1);
-                let cause = format!(
-                    "the header on line {line} gives {rows}, but the input ends after {found}"
-                );
-                return Err(self.scanner.error(BadShape, cause));
-            }
-            let mut found = self.append_cells(cells, columns, total)?;
-            let position = self.scanner.position();
-            if row == 1 {
-                // The first row may be all the cells.
-                found += self.append_cells(cells, total - found, total)?;
-            }
-            found += self.count_rest_of_line()?;
-            if row == 1 && found == total {
-                break;
-            }
-            if found != columns {
-                let hint = if row == 1 && found == rows { "; are N and M swapped?" } else { "" };
-                let (found, line) = (numbers(found), header.line);
-                let cause = format!(
-                    "row {row} has {found}, but the header on line {line} gives {columns}{hint}"
-                );
-                return Err(ReadError::new(BadShape, position, cause));
-            }
+    /// In a contest file whose first case has a header, rows without one are a mistake.
+    pub(super) fn allows_headerless(&self) -> bool {
+        match F::HEADERLESS {
+            Headerless::Never => false,
+            Headerless::Squares => self.first.is_none_or(|first| first.form == Form::Headerless),
+            Headerless::Rectangles => true,
         }
+    }
+
+    /// Reads a number that stands alone after a case, and the next case if it is its header.
+    fn answer_or_header(&mut self, start: Position) -> Result<(), ReadError> {
+        let value = self.scanner.long_number()?;
+        if self.scanner.line_has_more()? {
+            return Err(self.scanner.error(BadHeader, "expected the line to end after one number"));
+        }
+        if let Ok(side) = u64::try_from(value)
+            && F::HEADER.len() == 1
+            && self.is_header(side)?
+        {
+            self.answers.start_case();
+            self.check_room(start)?;
+            return self.case_below_header(&[side], &[start]);
+        }
+        self.answers.bare(StatedAnswer { case: self.cases.len() - 1, line: start.line, value });
+        self.count_as_skipped(start.line);
+        self.note_before_case = Some(start.line);
         Ok(())
     }
 
-    /// Reads cells up to the end of the line or `most`, and returns how many.
-    fn append_cells(
+    /// Whether a number that was alone on its line is a board's side, going by the next line.
+    fn is_header(&mut self, number: u64) -> Result<bool, ReadError> {
+        let goes_on = self.scanner.next_line()?;
+        let first_form = self.first.map(|first| first.form);
+        if first_form == Some(Form::Headed) && self.scanner.starts_with_two_numbers()? {
+            return Ok(true);
+        }
+        let is_announced = self.answers.is_announced();
+        // No board's answer is 3, so that is a header whose rows are missing.
+        if !is_announced && F::cell(number).is_none() && F::shape(&[number]).is_ok() {
+            return Ok(true);
+        }
+        Ok(match (if goes_on { self.classify()? } else { Line::Note }, first_form) {
+            (Line::Note, _) => false,
+            (Line::OneNumber, _) => number == 1 && !is_announced,
+            (_, Some(Form::Headed)) => true,
+            (Line::Numbers, Some(Form::Headerless)) if !is_announced => {
+                notes::count_words(self.scanner.preview()?) as u64 == number
+            }
+            _ => false,
+        })
+    }
+
+    fn check_room(&self, start: Position) -> Result<(), ReadError> {
+        match self.cases.len() {
+            count if Some(count) == self.count => {
+                let cause = format!("the count is {count}, but another row or case follows");
+                Err(ReadError::new(BadCount, start, cause))
+            }
+            MOST_CASES => Err(too_many_cases(start)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds a case. Its `header` is empty if it has none.
+    pub(super) fn push(
         &mut self,
-        cells: &mut Vec<u8>,
-        most: usize,
-        total: usize,
-    ) -> Result<usize, ReadError> {
-        let (start, end) = (cells.len(), cells.len() + most);
-        while self.scanner.line_has_more()? && cells.len() < end {
-            let before = cells.len();
-            if before == cells.capacity()
-                && cells.try_reserve_exact((before + CELLS_ON_TRUST).min(total - before)).is_err()
-            {
-                return Err(self
-                    .scanner
-                    .error(TooLarge, "there is not enough memory for the grid"));
-            }
-            self.scanner.clean_cells(
-                cells,
-                end.min(cells.capacity()) - before,
-                F::DIGITS_ARE_CELLS,
-                F::cell,
-            );
-            if cells.len() == before {
-                let position = self.scanner.position();
-                let number = self.scanner.number()?;
-                cells
-                    .push(F::cell(number).ok_or_else(|| {
-                        ReadError::new(BadValue, position, F::cell_fault(number))
-                    })?);
-            }
-        }
-        Ok(cells.len() - start)
+        outline: Outline,
+        header: &[u64],
+        cells: Vec<u8>,
+    ) -> Result<(), ReadError> {
+        self.check_room(outline.start)?;
+        let first = self.first.get_or_insert(outline);
+        self.all_could_be_rows = self.all_could_be_rows
+            && outline.form == Form::OneLine
+            && outline.rows * outline.columns == first.rows * first.columns
+            && header.iter().all(|&number| F::cell(number).is_some());
+        self.cases.push(F::case(header, (outline.rows, outline.columns), cells));
+        (self.previous, self.note_before_case) = (Some(outline), None);
+        Ok(())
     }
 
-    /// Counts the numbers left on a line, for a message, or returns [`UNCOUNTED`].
-    fn count_rest_of_line(&mut self) -> Result<usize, ReadError> {
-        for count in 0..1 << 16 {
-            if !self.scanner.line_has_more()? {
-                return Ok(count);
-            }
-            self.scanner.number()?;
+    /// Adds what may have led to an error.
+    fn explain(&self, mut error: ReadError) -> ReadError {
+        if !matches!(error.kind(), BadHeader | BadShape | BadValue) {
+            return error;
         }
-        Ok(UNCOUNTED)
+        if let Some(number) = self.scanner.grouped_number(error.line()) {
+            return error
+                .with_remark(format_args!("the comma in {number} splits it: leave it out"));
+        }
+        // A damaged header can pass for a note, and then a row is blamed for being no header.
+        if let Some(line) = self.note_before_case {
+            error = error.with_remark(format_args!("line {line} was skipped as a note"));
+        }
+        error.looking_counted(self.looks_counted && self.cases.len() < 2)
     }
 }
 
-fn numbers(count: usize) -> String {
-    if count >= UNCOUNTED { "far too many numbers".into() } else { counted(count, "number") }
+pub(super) fn too_many_cases(start: Position) -> ReadError {
+    ReadError::new(TooLarge, start, format!("a file holds at most {MOST_CASES} cases"))
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub(super) fn cases_or_rows(start: Position) -> ReadError {
+    let cause = "each line could be a whole case, or a row of one case with no header: put each header on a line of its own";
+    ReadError::new(BadHeader, start, cause)
 }

@@ -41,6 +41,32 @@ pub(super) fn is_binary(byte: u8) -> bool {
     byte < b' ' && !is_line_end(byte) && byte != 0x1b && separator(&[byte]).is_none()
 }
 
+/// Whether `bytes` start with a comment, given that a number came before them on the line.
+pub(super) fn starts_comment(bytes: &[u8]) -> bool {
+    // The last is a leftwards arrow.
+    matches!(bytes, [b'#', ..] | [b'/', b'/', ..] | [b'<', b'-', ..] | [0xe2, 0x86, 0x90, ..])
+}
+
+/// Whether a number may stop before these bytes.
+#[inline]
+pub(super) fn ends_number(bytes: &[u8]) -> bool {
+    matches!(bytes, [] | [b'\n' | b'\r' | b']' | b'/', ..])
+        || separator(bytes).is_some()
+        || starts_comment(bytes)
+}
+
+pub(super) fn is_empty_cell(word: &[u8]) -> bool {
+    matches!(word, b"." | b"null" | b"None")
+}
+
+pub(super) fn first_line(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().position(|&byte| is_line_end(byte)).unwrap_or(bytes.len())]
+}
+
+pub(super) fn without_comment(line: &[u8]) -> &[u8] {
+    &line[..(0..line.len()).find(|&start| starts_comment(&line[start..])).unwrap_or(line.len())]
+}
+
 /// The bytes up to the first separator or line end.
 pub(super) fn first_word(bytes: &[u8]) -> &[u8] {
     let mut length = 0;

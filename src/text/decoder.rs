@@ -12,16 +12,21 @@ enum Encoding {
     Bytes,
     Utf16Little,
     Utf16Big,
+    Utf32,
 }
 
-const MARKS: [(&[u8], Encoding); 3] = [
+/// UTF-32 comes first, since one of its marks starts with one of UTF-16's.
+const MARKS: [(&[u8], Encoding); 5] = [
+    (b"\xff\xfe\0\0", Encoding::Utf32),
+    (b"\0\0\xfe\xff", Encoding::Utf32),
     (b"\xef\xbb\xbf", Encoding::Bytes),
     (b"\xff\xfe", Encoding::Utf16Little),
     (b"\xfe\xff", Encoding::Utf16Big),
 ];
 
 /// A source without its byte-order mark. Broken UTF-16 becomes U+FFFD, which may stand in a note
-/// but not in a number.
+/// but not in a number. What cannot be decoded at all becomes a last byte of 0, so that it is refused
+/// on its own line, with [`Decoder::fault`] as the cause.
 pub(super) struct Decoder<'a> {
     source: &'a mut dyn Read,
     /// `None` while the bytes so far could still grow into a mark.
@@ -30,6 +35,33 @@ pub(super) struct Decoder<'a> {
     decoded: VecDeque<u8>,
     /// A terminal reports its end once for each Ctrl-D, so a second read would wait for another.
     ended: bool,
+    plain_text: PlainText,
+    fault: Option<&'static str>,
+}
+
+/// Finds numbers in single bytes inside UTF-16, as `echo ... >>` leaves them. They would decode to
+/// other scripts and pass for a note. Real UTF-16 has a zero byte in each digit and space.
+#[derive(Default)]
+struct PlainText {
+    /// What the latest units hold, for as long as all their bytes could be part of a case.
+    units: u8,
+    has_digit: bool,
+    has_separator: bool,
+}
+
+impl PlainText {
+    fn is_found_at(&mut self, unit: [u8; 2]) -> bool {
+        let is_separator = |byte: &u8| b" \t\r\n,;".contains(byte);
+        let is_in_case = |byte| is_separator(byte) || b"0123456789.[]".contains(byte);
+        if !unit.iter().all(is_in_case) {
+            *self = Self::default();
+            return false;
+        }
+        self.units = self.units.saturating_add(1);
+        self.has_digit |= unit.iter().any(u8::is_ascii_digit);
+        self.has_separator |= unit.iter().any(is_separator);
+        self.units >= 2 && self.has_digit && self.has_separator
+    }
 }
 
 impl<'a> Decoder<'a> {
@@ -40,7 +72,18 @@ impl<'a> Decoder<'a> {
             undecoded: Vec::new(),
             decoded: VecDeque::new(),
             ended: false,
+            plain_text: PlainText::default(),
+            fault: None,
         }
+    }
+
+    pub(super) fn fault(&self) -> Option<&'static str> {
+        self.fault
+    }
+
+    fn give_up(&mut self, fault: &'static str) {
+        self.decoded.push_back(0);
+        (self.fault, self.ended) = (Some(fault), true);
     }
 
     fn read_source(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -59,6 +102,7 @@ impl<'a> Decoder<'a> {
             Some(Encoding::Bytes) => self.decoded = std::mem::take(&mut self.undecoded).into(),
             Some(Encoding::Utf16Little) => self.decode_utf16(u16::from_le_bytes),
             Some(Encoding::Utf16Big) => self.decode_utf16(u16::from_be_bytes),
+            Some(Encoding::Utf32) => self.give_up("the input is UTF-32: save it as UTF-8"),
         }
         Ok(())
     }
@@ -84,15 +128,20 @@ impl<'a> Decoder<'a> {
         {
             pairs = earlier;
         }
+        let plain_text = pairs.iter().position(|&pair| self.plain_text.is_found_at(pair));
+        pairs = &pairs[..plain_text.unwrap_or(pairs.len())];
         let mut text = String::with_capacity(pairs.len());
         for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
             text.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
         }
         self.undecoded.drain(..2 * pairs.len());
-        if self.ended && !self.undecoded.is_empty() {
+        if self.ended && plain_text.is_none() && !self.undecoded.is_empty() {
             text.push(char::REPLACEMENT_CHARACTER);
         }
         self.decoded = text.into_bytes().into();
+        if plain_text.is_some() {
+            self.give_up("plain text was appended to UTF-16 here: save it all in one encoding");
+        }
     }
 }
 

@@ -62,9 +62,8 @@ impl ReadError {
         error
     }
 
-    /// A damaged header can pass for a note, and then a row is blamed for being no header.
-    pub(super) fn after_note(mut self, line: u64) -> Self {
-        self.0.cause += &format!(" (line {line} was skipped as a note)");
+    pub(super) fn with_remark(mut self, remark: impl fmt::Display) -> Self {
+        self.0.cause += &format!(" ({remark})");
         self
     }
 
@@ -93,6 +92,10 @@ impl ReadError {
     pub fn looks_counted(&self) -> bool {
         self.0.looks_counted
     }
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl fmt::Display for ReadError {

@@ -1,10 +1,19 @@
 //! What differs between the two puzzles' files.
 
-use super::DiceCase;
+use super::scanner::Scanner;
+use super::{DiceCase, ReadError, ReadErrorKind};
 use crate::dice::{Grid, Walk};
 use crate::tiles::{Board, checked_bit_length};
 
 const LARGEST_TILE: u64 = 1 << 40;
+
+/// The cases that may come without a header.
+#[derive(PartialEq, Eq)]
+pub(super) enum Headerless {
+    Never,
+    Squares,
+    Rectangles,
+}
 
 pub(super) trait Format {
     type Case;
@@ -12,6 +21,14 @@ pub(super) trait Format {
     const HEADER: &[&str];
     /// Whether each of 0 to 9 is a cell, and is stored as itself.
     const DIGITS_ARE_CELLS: bool;
+    /// Whether a dot may stand for 0.
+    const HAS_EMPTY_CELLS: bool;
+    const HEADERLESS: Headerless;
+
+    /// What to add to the message, if a header of this length is another format's.
+    fn other_header(_length: usize) -> Option<&'static str> {
+        None
+    }
 
     /// Rows and columns, or the index of the header's bad number and its fault.
     fn shape(header: &[u64]) -> Result<(usize, usize), (usize, String)>;
@@ -28,12 +45,27 @@ pub(super) trait Format {
     fn case(header: &[u64], shape: (usize, usize), cells: Vec<u8>) -> Self::Case;
 }
 
-pub(super) struct Tiles;
+/// Reads the word here as a cell.
+#[inline]
+pub(super) fn read_cell<F: Format>(scanner: &mut Scanner) -> Result<u8, ReadError> {
+    let position = scanner.position();
+    let number = scanner.cell_number(F::HAS_EMPTY_CELLS)?;
+    F::cell(number)
+        .ok_or_else(|| ReadError::new(ReadErrorKind::BadValue, position, F::cell_fault(number)))
+}
 
-impl Format for Tiles {
+pub(super) type Tiles = Boards<false>;
+pub(super) type Positions = Boards<true>;
+
+pub(super) struct Boards<const RECTANGLES: bool>;
+
+impl<const RECTANGLES: bool> Format for Boards<RECTANGLES> {
     type Case = Board;
     const HEADER: &[&str] = &["N"];
     const DIGITS_ARE_CELLS: bool = false;
+    const HAS_EMPTY_CELLS: bool = true;
+    const HEADERLESS: Headerless =
+        if RECTANGLES { Headerless::Rectangles } else { Headerless::Squares };
 
     fn shape(header: &[u64]) -> Result<(usize, usize), (usize, String)> {
         match usize::try_from(header[0]) {
@@ -72,6 +104,15 @@ impl Format for Dice {
     type Case = DiceCase;
     const HEADER: &[&str] = &["N", "M", "K"];
     const DIGITS_ARE_CELLS: bool = true;
+    const HAS_EMPTY_CELLS: bool = false;
+    // Only the header gives the number of rolls.
+    const HEADERLESS: Headerless = Headerless::Never;
+
+    fn other_header(length: usize) -> Option<&'static str> {
+        (length == 2).then_some(
+            "; for a side and rolls use --format codetree, whose die is the mirrored one",
+        )
+    }
 
     fn shape(header: &[u64]) -> Result<(usize, usize), (usize, String)> {
         let [rows, columns] =

@@ -1,4 +1,4 @@
-//! The two contest formats, read as people save them.
+//! The two contest formats and pasted boards, read as people save them.
 //!
 //! A tiles case is `N`, then N rows of N tiles. A dice case is `N M K`, then N rows of M numbers.
 //! Any number of cases may follow one another, with notes between them. Line ends, encodings and
@@ -16,12 +16,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answers;
 mod cases;
 mod characters;
 mod decoder;
 mod error;
 mod formats;
+mod headed;
+mod headerless;
+mod lists;
 mod notes;
+mod numbers;
+mod rows;
 mod scanner;
 
 use std::io::Read;
@@ -48,10 +54,24 @@ pub enum Layout {
 pub struct Input<T> {
     /// The cases, in order. There is at least one.
     pub cases: Vec<T>,
-    /// The number of lines skipped as notes.
+    /// The number of lines skipped as notes or answers.
     pub skipped_lines: u64,
     /// The first of those lines, from 1.
     pub first_skipped_line: Option<u64>,
+    /// The answers among those lines, in order, and at most one for each case.
+    pub stated_answers: Vec<StatedAnswer>,
+}
+
+/// An answer that a file gives after a case, as in `16` or `answer: 16`. It may be wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct StatedAnswer {
+    /// The index of its case in [`Input::cases`].
+    pub case: usize,
+    /// Its line, from 1.
+    pub line: u64,
+    /// The tile or the score.
+    pub value: u128,
 }
 
 /// One case of the dice puzzle.
@@ -65,11 +85,37 @@ pub struct DiceCase {
 
 /// Reads square boards of side 1 to 64, with tiles up to 2<sup>40</sup>. It buffers the source.
 ///
+/// The headers may be left out, and a board may be a list, as in [`read_positions`].
+///
 /// # Errors
 ///
 /// At the first thing that is wrong or past a limit, or if the source fails.
 pub fn read_tiles(mut source: impl Read, layout: Layout) -> Result<Input<Board>, ReadError> {
     cases::read::<formats::Tiles>(&mut source, layout)
+}
+
+/// Reads boards as players paste them, with sides of 1 to 64. It buffers the source.
+///
+/// It takes the forms that [`read_tiles`] takes, and rectangles: rows with no header and a blank line
+/// or a note between boards, rows between slashes, and lists as Python, numpy and JSON print them. A
+/// dot is an empty cell. One line or flat list of a square number of cells is a square.
+///
+/// ```
+/// use slideroll::text::{self, Layout};
+///
+/// let pasted = "2 . 4\n. 8 .\n\narray([[2, 0],\n       [4, 8]])\n[2, 0, 4, 8]\n";
+/// let input = text::read_positions(pasted.as_bytes(), Layout::Plain)?;
+/// assert_eq!(input.cases, ["2 . 4 / . 8 .".parse()?, "2 . / 4 8".parse()?, "2 . / 4 8".parse()?]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// At the first thing that is wrong or past a limit, or if the source fails. Lines that could be
+/// either several boards or the rows of one are refused. That includes touching lines such as
+/// `2 2 0 4 8`, which `read_tiles` takes as a header and its cells.
+pub fn read_positions(mut source: impl Read, layout: Layout) -> Result<Input<Board>, ReadError> {
+    cases::read::<formats::Positions>(&mut source, layout)
 }
 
 /// Reads grids of up to 2<sup>28</sup> cells, each with its number of rolls. It buffers the source,

@@ -216,3 +216,11 @@ fn reading() -> Result<(), Box<dyn Error>> {
     );
     Ok(())
 }
+
+#[test]
+fn reading_positions_and_answers() -> Result<(), Box<dyn Error>> {
+    let input: Input<Board> = text::read_positions(&b"2 . 2\n=> 4"[..], Layout::Plain)?;
+    let text::StatedAnswer { case, line, value, .. } = input.stated_answers[0];
+    assert_eq!((case, line, value), (0usize, 2u64, 4u128));
+    Ok(())
+}

@@ -6,6 +6,7 @@ mod dice;
 mod playing;
 mod random;
 mod reading;
+mod reading_pasted;
 mod search;
 mod serde_dice;
 mod serde_tiles;

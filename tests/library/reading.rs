@@ -74,7 +74,7 @@ fn saved(rng: &mut Random, cases: &[Lines], layout: Layout) -> (Vec<u8>, u64) {
 }
 
 /// Gives a few bytes a call, as a pipe may.
-struct Trickle<'a>(&'a [u8], usize);
+pub struct Trickle<'a>(pub &'a [u8], pub usize);
 
 impl Read for Trickle<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -125,7 +125,10 @@ fn legacy_korean_notes_and_spaces_are_read() {
     assert_eq!((input.skipped_lines, input.first_skipped_line), (2, Some(1)));
 }
 
-fn assert_refused(error: ReadError, (kind, line, column, cause): (ReadErrorKind, u64, u64, &str)) {
+pub fn assert_refused(
+    error: ReadError,
+    (kind, line, column, cause): (ReadErrorKind, u64, u64, &str),
+) {
     assert_eq!((error.kind(), error.line(), error.column()), (kind, line, column), "{error}");
     assert!(error.to_string().contains(cause) && error.to_string().len() < 200, "{error}");
 }
@@ -141,13 +144,28 @@ fn bad_boards_are_refused_with_place_and_cause() {
         ("2\n2 2\n", (BadShape, 3, 1, "ends after 1")),
         ("2\n2 2\n2 2\n1 2\n", (BadShape, 4, 1, "extra row")),
         ("2\n2 2\n2 2\nx 2\n", (NotANumber, 4, 1, "\"x\"")),
-        ("2\n2 2\n2 2\n16\n", (BadShape, 5, 1, "header on line 4")),
-        ("2 2 2\n4 4 4\n8 8 8\n", (BadHeader, 1, 1, "expected the header")),
-        ("0 2\n2 2\n", (BadHeader, 1, 1, "expected the header")),
+        ("2\n2 2\n2 2\n3\n", (BadShape, 5, 1, "header on line 4")),
+        ("2\n2 2\n2 2\n4\n\n8\n", (BadShape, 7, 1, "header on line 6")),
+        ("2 2 2\n4 4 4\n", (BadHeader, 1, 1, "2 rows of 3 numbers")),
+        ("2 2\n4 4\n8\n8 8\n", (BadShape, 4, 1, "blank line")),
+        ("3 2 2 2\n", (BadValue, 1, 1, "nor the side")),
+        ("2\n2 2\n4 4\n8 .\n", (BadShape, 4, 1, "extra row")),
+        ("2\n2 2\n4 4\n\n. .\n", (BadShape, 5, 1, "extra row")),
+        ("2\n2 2\n4 4\n8 8 # more\n", (BadShape, 4, 1, "extra row")),
+        ("2\n2 2\n4 4\n8 _\n", (NotANumber, 4, 3, "\"_\"")),
+        ("2\n2 2\n4 4\n[8, 8]\n", (BadHeader, 4, 1, "above a list")),
+        ("2 2 2 4 4\n2 8 8 0 0 (easy)\n", (NotANumber, 2, 11, "(easy)")),
+        ("2 2 2 4 4\nnext: 2 8 8 0 0\n", (NotANumber, 2, 1, "next:")),
+        ("2\n,2,2\n4,4,\n", (NotANumber, 3, 1, "empty first field")),
+        ("2\n1,024 1,024\n0 0\n", (BadValue, 2, 3, "comma in 1,024")),
+        ("2\n2 2\n2 \"16,384\"\n", (BadShape, 3, 7, "comma in 16,384")),
+        ("2\n[[2, 2, 2], [4, 4, 4]]\n", (BadShape, 2, 1, "the list is 2x3")),
+        ("1\n1.04858E+06\n", (NotANumber, 2, 1, "rounded")),
+        ("1\n2.0000000000000000001\n", (NotANumber, 2, 1, "whole number")),
         ("1 2\n1 4\n", (BadHeader, 1, 1, "no header")),
         ("2\n2 2\nnote\n2 2\n", (NotANumber, 3, 1, "\"note\"")),
         ("2\n2\u{3000}2x\n2 2\n", (NotANumber, 2, 3, "\"2x\"")),
-        ("2\n2 2\n2 2.0\n", (NotANumber, 3, 3, "whole number")),
+        ("2\n2 2\n2 2.5\n", (NotANumber, 3, 3, "whole number")),
         ("2\n2,,2\n2,2\n", (NotANumber, 2, 4, "empty")),
         ("2\n2\"2\n2 2\n", (NotANumber, 2, 1, "quote")),
         ("2\n\"2 2\n2 2\n", (NotANumber, 2, 5, "quote")),
@@ -174,7 +192,14 @@ fn bad_grids_are_refused_with_place_and_cause() {
         ("2 2\n1 1\n1 1\n", (BadHeader, 1, 1, "N M K")),
         ("2 2 2 2 2 2 2\n2 2 2 2 2 2 2\n", (BadHeader, 1, 1, "no header")),
         ("NaN,3,1\n1,2,2\n5,2,6\n", (BadValue, 2, 1, "line 1 was skipped as a note")),
-        ("2E+00,2E+00,1.5E+01\n1,2\n5,2\n", (NotANumber, 1, 1, "\"2E+00\"")),
+        ("2E+00,2E+00,1.5E+00\n1,2\n5,2\n", (NotANumber, 1, 13, "\"1.5E+00\"")),
+        ("2 2 1e18\n1 1\n1 1\n", (BadValue, 1, 5, "exact")),
+        ("2 2 1.000\n1 1\n1 1\n", (NotANumber, 1, 5, "thousands")),
+        ("2 2 1,000\n1 1\n1 1\n", (BadHeader, 1, 1, "comma in 1,000")),
+        ("2 2 1\n1 .\n1 1\n", (NotANumber, 2, 3, "\".\"")),
+        ("2 2 1\n1 1\n1 1\n1 .\n", (NotANumber, 4, 3, "\".\"")),
+        ("[[1, 2], [3, 4]]\n", (BadHeader, 1, 1, "N M K")),
+        ("2 5\n1 1\n1 1\n", (BadHeader, 1, 1, "--format codetree, whose die is the mirrored")),
         ("2 1 5\n1\n1\n", (BadValue, 1, 3, "at least 2")),
         ("16385 16384 1\n", (BadValue, 1, 1, "2^28")),
         ("4294967296 4294967296 1\n", (BadValue, 1, 1, "2^28")),
@@ -184,6 +209,32 @@ fn bad_grids_are_refused_with_place_and_cause() {
     ] {
         assert_refused(read_dice(text.as_bytes(), Layout::Plain).expect_err(text), expected);
     }
+}
+
+#[test]
+fn other_encodings_are_named() {
+    let utf16 = |text: &str| -> Vec<u8> {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    let utf32 = |to_bytes: fn(u32) -> [u8; 4]| -> Vec<u8> {
+        "\u{feff}1\n2\n".chars().map(u32::from).flat_map(to_bytes).collect()
+    };
+    let appended = |text: &[u8]| [&utf16("1\r\n2\r\n"), text].concat();
+    for pace in [1, 1 << 20] {
+        for (bytes, line, cause) in [
+            (utf32(u32::to_le_bytes), 1, "is UTF-32"),
+            (utf32(u32::to_be_bytes), 1, "is UTF-32"),
+            (appended(b"1\n4\n"), 3, "appended to UTF-16"),
+            (appended(b"next\r\n2\r\n2 2\r\n4 4"), 3, "appended to UTF-16"),
+        ] {
+            let error = read_tiles(Trickle(&bytes, pace), Layout::Plain).unwrap_err();
+            assert_eq!((error.kind(), error.line()), (NotText, line), "{error}");
+            assert!(error.to_string().contains(cause), "{error}");
+        }
+    }
+    // The bytes of these letters are those of ASCII digits and line ends.
+    let notes = utf16("ㄱㄱㄱ 《上》\n1\n2\n");
+    assert_eq!(read_tiles(&notes[..], Layout::Plain).unwrap().skipped_lines, 1);
 }
 
 #[test]
@@ -230,6 +281,10 @@ fn endless_input_is_refused() {
         ("y\n", TooLarge),
         ("1\n", TooLarge),
         ("2 ", BadHeader),
+        ("2 2\n", BadShape),
+        ("2 2\n\n", TooLarge),
+        ("[2, 2, 2, 2]\n", TooLarge),
+        ("[2,", BadShape),
         ("\0", NotText),
     ] {
         let error = read_tiles(Endless(pattern.bytes().cycle()), Layout::Plain).unwrap_err();

@@ -1,0 +1,68 @@
+//! Numbers as programs and spreadsheets write them.
+
+use super::ReadErrorKind::{self, BadValue, NotANumber};
+
+/// Past this, a float no longer holds every whole number.
+const LARGEST_EXACT_FLOAT: u64 = 1 << 53;
+
+/// The value of a word such as `2.`, `2.0` or `1.6E+01`, or its fault. The digits are read exactly,
+/// since parsing a float would round `2.0000000000000000001` to a whole number.
+pub(super) fn whole_float(word: &[u8]) -> Result<u64, (ReadErrorKind, &'static str)> {
+    const NOT_WHOLE: (ReadErrorKind, &str) = (NotANumber, "is not a whole number");
+    const TOO_LARGE: (ReadErrorKind, &str) = (BadValue, "is too large to be exact as a float");
+
+    let word = str::from_utf8(word).map_err(|_| NOT_WHOLE)?;
+    let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
+    let exponent: i16 = exponent.parse().map_err(|_| NOT_WHOLE)?;
+    let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = [integer, fraction].concat();
+    if integer.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(NOT_WHOLE);
+    }
+
+    let point = (integer.len() as isize + isize::from(exponent)).max(0) as usize;
+    let (whole, rest) = digits.split_at(point.min(digits.len()));
+    if rest.bytes().any(|digit| digit != b'0') {
+        return Err(NOT_WHOLE);
+    }
+    let unwritten_zeros = point - whole.len();
+    // A spreadsheet shows 123456789012 as 1.23457E+11.
+    if unwritten_zeros > 0 && fraction.bytes().any(|digit| digit != b'0') {
+        return Err((NotANumber, "may have been rounded: write all its digits"));
+    }
+    (whole.bytes().map(|digit| digit - b'0').chain(std::iter::repeat_n(0, unwritten_zeros)))
+        .try_fold(0, |value: u64, digit| {
+            Some(value * 10 + u64::from(digit)).filter(|&value| value <= LARGEST_EXACT_FLOAT)
+        })
+        .ok_or(TOO_LARGE)
+}
+
+/// Whether a word such as `1.000` is a thousand in much of the world.
+pub(super) fn could_be_thousands(word: &[u8]) -> bool {
+    matches!(word, [b'1'..=b'9', .., b'.', b'0', b'0', b'0']) && word.len() <= 7
+}
+
+/// `16`, `-16`, `16.0`, `1.6E+01`, `l6` and full-width digits do; `1.`, `#1` and `4x4` do not.
+pub(super) fn resembles_number(word: &[u8]) -> bool {
+    if word.iter().all(u8::is_ascii_digit) {
+        return true;
+    }
+    let Ok(word) = str::from_utf8(word) else { return false };
+    let is_digit = |character: char| matches!(character, '0'..='9' | '０'..='９');
+    let unsigned = word.strip_prefix(['-', '+', '−']).unwrap_or(word);
+    let Some((place, slip)) = unsigned.char_indices().find(|&(_, character)| !is_digit(character))
+    else {
+        return !unsigned.is_empty();
+    };
+    let (before, after) = (&unsigned[..place], &unsigned[place + slip.len_utf8()..]);
+    let is_scientific = unsigned.starts_with(is_digit)
+        && unsigned.contains(['e', 'E'])
+        && unsigned.parse::<f64>().is_ok();
+    is_scientific
+        || after.chars().all(is_digit)
+            && match slip {
+                '.' => !after.is_empty(),
+                'x' | 'X' => before.is_empty() != after.is_empty(),
+                _ => slip.is_ascii_alphabetic() && unsigned.len() > 1,
+            }
+}

@@ -1,0 +1,192 @@
+//! Boards with no header, lists, and answers among the cases.
+
+use rand::RngExt;
+use slideroll::text::ReadErrorKind::*;
+use slideroll::text::{Input, Layout, read_dice, read_positions, read_tiles};
+use slideroll::tiles::{Board, TileBoard};
+
+use crate::random::{seeded, tiles};
+use crate::reading::{Trickle, assert_refused};
+
+fn boards(drawings: &[&str]) -> Vec<Board> {
+    drawings.iter().map(|drawing| drawing.parse().unwrap()).collect()
+}
+
+#[track_caller]
+fn positions(text: &str) -> Input<Board> {
+    let read = |pace| {
+        read_positions(Trickle(text.as_bytes(), pace), Layout::Plain)
+            .unwrap_or_else(|error| panic!("{error} in {text:?}"))
+    };
+    let input = read(usize::MAX);
+    assert_eq!(input, read(1));
+    input
+}
+
+/// What both readers of boards must agree on.
+#[track_caller]
+fn squares(text: &str) -> Input<Board> {
+    let input = read_tiles(text.as_bytes(), Layout::Plain)
+        .unwrap_or_else(|error| panic!("{error} in {text:?}"));
+    assert_eq!(input, positions(text));
+    input
+}
+
+fn stated<T>(input: &Input<T>) -> Vec<(usize, u128)> {
+    input.stated_answers.iter().map(|answer| (answer.case, answer.value)).collect()
+}
+
+#[test]
+fn every_form_of_one_board_is_read_without_a_warning() {
+    for text in [
+        "2 0\n4 8",
+        "2,0\r\n4,8\r\n",
+        "2 .\n\n4 8\n",
+        "2 . 4 8",
+        "2 2 . 4 8 # all on a line",
+        "2 . / 4 8",
+        "2 ./4 8",
+        "2 . /\n4 8",
+        "2 # N\n2 . // top\n4 8<- bottom, 16 in all\n",
+        ",2\n,2,0\n,4,8\n",
+        "2.0\n2.000000000000000000e+00 0.000000000000000000e+00\n40e-1 8.\n",
+        "2. 0.\n4. 8.\n",
+        "[[2,0],[4,8]]",
+        "[2, 0, 4, 8]",
+        "[2,\n 0,\n 4,\n 8]",
+        "[2, 0]\n[4, 8]\n",
+        "[[ 2  0]\n [ 4  8]]",
+        "[[2. 0.]\n [4. 8.]]",
+        "[2. 0.\n 4. 8.]",
+        "array([[2, 0],\n       [4, 8]], dtype=int32)",
+        "array([2, 0, 4, 8],\n      dtype=uint8)",
+        "board = [\n    [2, None],  # top\n    [4, 8],\n]\n",
+        "[\n  [\n    2,\n    null\n  ],\n  [\n    4,\n    8\n  ]\n]",
+        "{\"board\":[[2,0],[4,8]]}",
+        "2\n[[2, 0], [4, 8]]",
+        "2\n[2, 0]\n[4, 8]",
+        "2\n[2, 0, 4, 8]",
+    ] {
+        let input = squares(text);
+        assert_eq!((input.cases, input.skipped_lines), (boards(&["2 . / 4 8"]), 0), "{text:?}");
+    }
+}
+
+#[test]
+fn several_boards_keep_their_order() {
+    let expected = boards(&["2 . / 4 8", "2 . . / . 4 . / . . 8", "2 . / 4 8"]);
+    for text in [
+        "2 .\n4 8\n\n2 . .\n. 4 .\n. . 8\n\n2 .\n4 8",
+        "[1]\n2 .\n4 8\n[2]\n2 . . . 4 . . . 8\nlast\n2 . 4 8",
+        "[2,0,4,8]\n[2,0,0,0,4,0,0,0,8]\n[[2,0],[4,8]]",
+        "2 . / 4 8\n2 . . / . 4 . / . . 8\n2 . / 4 8",
+        "2 2 . 4 8\n3 2 . . . 4 . . . 8\n2 2 . 4 8",
+        "2 .\n4 8\n\n3\n2 . .\n. 4 .\n. . 8\n\n2 .\n4 8",
+    ] {
+        assert_eq!(squares(text).cases, expected, "{text:?}");
+    }
+    let one_line = squares("2 2 . 4 8\n1 4\n2 8 8 8 8\n1 2\n");
+    assert_eq!(one_line.cases, boards(&["2 . / 4 8", "4", "8 8 / 8 8", "2"]));
+    assert_eq!(squares("[[[2]], [[4]]]").cases, boards(&["2", "4"]));
+    assert_eq!(squares("[2]\n").cases, boards(&["2"]));
+    assert_eq!(squares(&format!("{:?}\n", [2; 16]).repeat(100)).cases.len(), 100);
+    let counted = read_tiles(&b"2\n2 2\n4 4\n\n[[8]]\n8\n"[..], Layout::Counted).unwrap();
+    assert_eq!(counted.cases, boards(&["2 2 / 4 4", "8"]));
+}
+
+#[test]
+fn rectangles_are_read_as_they_are_printed() {
+    let mut rng = seeded(2);
+    for _ in 0..300 {
+        let longest = if rng.random() { 8 } else { 64 };
+        let [height, width] = [(); 2].map(|()| rng.random_range(1..=longest));
+        let rows = tiles(&mut rng, height, width);
+        let board = Board::from_rows(&rows).unwrap();
+        let mut texts = vec![format!("{rows:?}"), format!("{rows:#?}")];
+        if height > 1 {
+            texts.push(board.to_string().replace('\n', " / "));
+        }
+        if height > 1 && ![1, 2, 5, 9, 16, 25].contains(&width) {
+            texts.push(board.to_string());
+        }
+        for text in texts {
+            assert_eq!(positions(&format!("{text}\n\n{text}")).cases, vec![board.clone(); 2]);
+        }
+    }
+    assert_eq!(positions("1\n2\n\n2 . 4\n. . .").cases, boards(&["2", "2 . 4 / . . ."]));
+    assert_eq!(positions("2 . . . .\n4 . . . .").cases, boards(&["2 . . . . / 4 . . . ."]));
+    assert_eq!(squares(&"[2, 0, 4, 8]\n".repeat(4)).cases[0].to_rows(), [[2, 0, 4, 8]; 4]);
+}
+
+#[test]
+fn a_guess_is_refused_with_its_cause() {
+    for (text, expected) in [
+        ("2 2 2\n4 4\n", (BadShape, 2, 1, "this row has 2 numbers")),
+        ("2 2 2\n4 4 4\n8\n", (BadShape, 3, 1, "this row has 1 number")),
+        ("2 2 2\n4 4 oops\n", (NotANumber, 2, 5, "oops")),
+        ("2 2 0 4 8\n2 4 4 0 0\n", (BadHeader, 1, 1, "nested list")),
+        (&"2 0 4 8\n\n".repeat(4), (BadShape, 1, 1, "blank lines")),
+        (&"2 0 4 8 0 0 0 0 0\n".repeat(2), (BadShape, 1, 1, "whole board, or a row")),
+        ("[2, 0, 4, 8]\n[2, 0, 4, 8]\n", (BadShape, 1, 1, "whole board, or a row")),
+        ("2 . / 4 8\n2 2\n", (BadShape, 2, 1, "blank line")),
+        ("2 . / 4\n", (BadShape, 1, 7, "this row has 1 number")),
+        ("2\n2 2\n4 4\n\n8 .\n", (BadShape, 5, 1, "extra row")),
+        ("2\n4\n8\n", (BadShape, 2, 2, "one column")),
+        ("2,0;4,0\n0,0;2,0\n", (NotANumber, 1, 1, "decimals")),
+        (",2,2\n4,4,\n", (NotANumber, 1, 2, "first field is empty")),
+        ("2 1,024\n0 0\n", (BadValue, 1, 5, "comma in 1,024")),
+        (&"2 2 2\n".repeat(65), (BadShape, 1, 1, "at most 64 rows")),
+        ("[[2, 0], [4]]", (BadShape, 1, 12, "length 1")),
+        ("[[2, 0], 4]", (BadShape, 1, 10, "nest")),
+        ("[[2, 0], [4, 8]", (BadShape, 1, 16, "not closed")),
+        ("[[]]", (BadShape, 1, 3, "empty")),
+        ("[[, 2], [4]]", (NotANumber, 1, 5, "empty")),
+        ("[[2]] [[4]]", (NotANumber, 1, 7, "follows")),
+        ("[[2 ... 2]]", (NotANumber, 1, 5, "left out")),
+        ("array([[2]]\narray([[4]])", (BadShape, 2, 7, "not closed")),
+    ] {
+        assert_refused(read_positions(text.as_bytes(), Layout::Plain).expect_err(text), expected);
+    }
+}
+
+#[test]
+fn answers_are_skipped_and_kept() {
+    for case in ["2\n2 2\n0 4\n", "2 2 2 0 4\n", "2 2\n0 4\n", "[[2, 2], [0, 4]]\n"] {
+        for answer in [
+            "8",
+            "\n8\n",
+            "8.0 # checked",
+            "out:\n8",
+            "예제 출력 1\n8",
+            "Answer 1\n8",
+            "=> 8",
+            "Expected output: 8",
+            "정답 8",
+        ] {
+            let text = format!("{case}{answer}\n\n").repeat(2);
+            let input = squares(&text);
+            assert_eq!(input.cases, boards(&["2 2 / . 4"; 2]), "{text:?}");
+            assert_eq!(stated(&input), [(0, 8), (1, 8)], "{text:?}");
+        }
+    }
+    let input = squares("1\n4\n4\n1\n1\nout:\n1\n1\n2\n#3 2\n");
+    assert_eq!(input.cases, boards(&["4", "1", "2"]));
+    assert_eq!((stated(&input), input.skipped_lines), (vec![(0, 4), (1, 1), (2, 2)], 4));
+
+    let text = "2 2 1\n5 5\n1 2\n10\n2 2 1\n[[5, 5], [1, 2]]\n\n664082786653543858140";
+    let input = read_dice(text.as_bytes(), Layout::Plain).unwrap();
+    assert_eq!(input.cases[0], input.cases[1]);
+    assert_eq!(stated(&input), [(0, 10), (1, 664082786653543858140)]);
+}
+
+#[test]
+fn other_notes_state_no_answer() {
+    for text in [
+        "1\n2\ncase 2\n1\n4\nOutput 2\n",
+        "1\n2\nmy answer: 8\n#5 8\n",
+        "answer: 2\n1\n2\nanswer: 4\n1\n4\n",
+        "1\n2\n1\n4\n=> 2\n=> 4\n",
+    ] {
+        assert_eq!(stated(&squares(text)), [], "{text:?}");
+    }
+}
