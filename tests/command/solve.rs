@@ -19,6 +19,8 @@ fn outputs_are_as_promised() {
         ("tiles - --moves 1 --threads 2 --memory 1M --time-limit 600", BOARD, "4\n"),
         ("tiles --moves 0", "1\n0\n", "0\n"),
         ("tiles", "2\n1 1\n0 0\n2\n8 8\n8 8\n", "2\n32\n"),
+        ("tiles", "2 2 2 4 4\n2 8 . 8 .\n2 4 4 4 4 # full\n", "8\n16\n16\n"),
+        ("tiles", "[[2, 2], [0, 4]]", "8\n"),
         ("tiles --count", &counted, "#1 8\n#2 1\n"),
         ("tiles --play Rd", BOARD, "2\n0 0\n0 8\n"),
         ("tiles --play L --count", &counted, "#1\n2\n4 0\n4 0\n#2\n1\n1\n"),
@@ -109,6 +111,29 @@ fn notes_get_one_warning() {
         ran.stderr,
         "slideroll: warning: <stdin>: skipped 2 lines as notes, the first on line 1\n"
     );
+}
+
+#[test]
+fn a_stated_answer_is_compared_on_the_plain_puzzle() {
+    let skipped = "slideroll: warning: <stdin>: skipped line 4 as a note\n";
+    for (arguments, case, stated, answer, differs) in [
+        ("tiles", BOARD, "8", "8", false),
+        ("tiles", BOARD, "16", "8", true),
+        ("tiles --moves 5", BOARD, "answer: 16", "8", true),
+        ("tiles --moves 1", BOARD, "16", "4", false),
+        ("tiles --play RD", BOARD, "16", "2\n0 0\n0 8", false),
+        ("dice", GRID, "12", "12", false),
+        ("dice", GRID, "=> 16", "12", true),
+        ("dice --rolls 0", GRID, "16", "0", false),
+        ("dice --die 1,1,1,1,1,1", GRID, "16", "12", false),
+    ] {
+        let ran = slideroll(arguments, &format!("{case}{stated}\n"));
+        let remark = format!(
+            "slideroll: warning: <stdin>: line 4 gives 16 for case 1, but the answer is {answer}\n"
+        );
+        assert_eq!((ran.code, ran.stdout.trim_end()), (0, answer), "{arguments}");
+        assert_eq!(ran.stderr, [skipped, if differs { &remark } else { "" }].concat());
+    }
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use slideroll::text::{Input, Layout, ReadError};
+use slideroll::text::{self, Input, Layout, ReadError, StatedAnswer};
+use slideroll::tiles::Board;
 
 use crate::arguments::Shared;
 use crate::exit::Failure;
@@ -15,13 +16,62 @@ use crate::{console, notation};
 pub fn read<T>(
     arguments: &Shared,
     reader: impl Fn(Box<dyn Read>, Layout) -> Result<Input<T>, ReadError>,
-) -> Result<Vec<T>, Failure> {
-    let file = arguments.file.as_deref().filter(|&path| path != Path::new("-"));
-    let name = file.unwrap_or(Path::new("<stdin>"));
-    if let Some(picture) = arguments.svg.as_deref().filter(|picture| is_the_input(picture, file)) {
+) -> Result<Input<T>, Failure> {
+    let file = arguments.file.as_deref();
+    if let Some(picture) =
+        arguments.svg.as_deref().filter(|picture| is_the_input(picture, named(file)))
+    {
         return Err(Failure::in_file(picture, "--svg would overwrite the input"));
     }
-    let source: Box<dyn Read> = match file {
+    let layout = if arguments.count { Layout::Counted } else { Layout::Plain };
+    let count_hint = "if the first number counts the cases, add --count";
+    let input = read_and_warn(file, count_hint, |source| reader(source, layout))?;
+    if arguments.svg.is_some() && input.cases.len() > 1 {
+        let cases = notation::counted(input.cases.len(), "case");
+        return Err(Failure::in_file(
+            name(file),
+            format_args!("--svg draws one case, but the input has {cases}"),
+        ));
+    }
+    Ok(input)
+}
+
+/// Reads boards as players paste them.
+#[allow(dead_code)]
+pub fn read_positions(file: Option<&Path>) -> Result<Vec<Board>, Failure> {
+    let count_hint = "if the first number counts the boards, leave it out";
+    Ok(read_and_warn(file, count_hint, |source| text::read_positions(source, Layout::Plain))?.cases)
+}
+
+/// Says so if the input states another answer for the case with this index.
+pub fn compare_answer(arguments: &Shared, stated: &[StatedAnswer], case: usize, ours: u128) {
+    if let Ok(found) = stated.binary_search_by_key(&case, |answer| answer.case)
+        && let StatedAnswer { line, value, .. } = stated[found]
+        && value != ours
+    {
+        let (name, case) = (name(arguments.file.as_deref()).display(), case + 1);
+        console::say(format_args!(
+            "warning: {name}: line {line} gives {value} for case {case}, but the answer is {ours}"
+        ));
+    }
+}
+
+/// The file, unless it is standard input.
+fn named(file: Option<&Path>) -> Option<&Path> {
+    file.filter(|&path| path != Path::new("-"))
+}
+
+fn name(file: Option<&Path>) -> &Path {
+    named(file).unwrap_or(Path::new("<stdin>"))
+}
+
+fn read_and_warn<T>(
+    file: Option<&Path>,
+    count_hint: &str,
+    reader: impl FnOnce(Box<dyn Read>) -> Result<Input<T>, ReadError>,
+) -> Result<Input<T>, Failure> {
+    let name = name(file);
+    let source: Box<dyn Read> = match named(file) {
         Some(path) => Box::new(File::open(path).map_err(|error| Failure::in_file(path, error))?),
         None => {
             if io::stdin().is_terminal() {
@@ -32,13 +82,11 @@ pub fn read<T>(
         }
     };
 
-    let layout = if arguments.count { Layout::Counted } else { Layout::Plain };
-    let input = reader(source, layout).map_err(|error| match error.source() {
+    let input = reader(source).map_err(|error| match error.source() {
         Some(cause) => Failure::in_file(name, cause),
-        None if error.looks_counted() => Failure::in_file(
-            name,
-            format_args!("{error}\nhint: if the first number counts the cases, add --count"),
-        ),
+        None if error.looks_counted() => {
+            Failure::in_file(name, format_args!("{error}\nhint: {count_hint}"))
+        }
         None => Failure::in_file(name, error),
     })?;
 
@@ -51,14 +99,7 @@ pub fn read<T>(
             )),
         }
     }
-    if arguments.svg.is_some() && input.cases.len() > 1 {
-        let cases = notation::counted(input.cases.len(), "case");
-        return Err(Failure::in_file(
-            name,
-            format_args!("--svg draws one case, but the input has {cases}"),
-        ));
-    }
-    Ok(input.cases)
+    Ok(input)
 }
 
 fn is_the_input(picture: &Path, file: Option<&Path>) -> bool {

@@ -10,7 +10,7 @@ use crate::{input, json, notation, render};
 
 pub fn run(arguments: &Dice, out: &mut impl Write) -> Result<Status, Failure> {
     let shared = &arguments.shared;
-    let cases = input::read(shared, text::read_dice)?;
+    let text::Input { cases, stated_answers, .. } = input::read(shared, text::read_dice)?;
     let start = Pose { cell: arguments.start, heading: arguments.heading, die: arguments.die };
     if let Some(index) = cases.iter().position(|case| case.grid.get(start.cell).is_none()) {
         let (cell, grid) = (notation::cell(start.cell), &cases[index].grid);
@@ -30,6 +30,9 @@ pub fn run(arguments: &Dice, out: &mut impl Write) -> Result<Status, Failure> {
             render::explain_dice(&walk, rolls, out)?;
         }
         let finish = walk.after(rolls);
+        if start == Pose::default() && rolls == case.rolls {
+            input::compare_answer(shared, &stated_answers, index, finish.score);
+        }
         if shared.json {
             json::write_line(out, &to_json(finish))?;
         } else {

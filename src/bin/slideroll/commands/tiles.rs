@@ -6,7 +6,7 @@ use serde::Serialize;
 use slideroll::tiles::{Board, Outcome, Solver, Stop, TileBoard};
 use slideroll::{Direction, text};
 
-use crate::arguments::{Shared, Tiles};
+use crate::arguments::{DEFAULT_MOVES, Shared, Tiles};
 use crate::exit::{Failure, Status};
 use crate::{console, input, json, notation, render};
 
@@ -29,10 +29,10 @@ struct SearchJson {
 }
 
 pub fn run(arguments: &Tiles, out: &mut impl Write) -> Result<Status, Failure> {
-    let boards = input::read(&arguments.shared, text::read_tiles)?;
+    let input = input::read(&arguments.shared, text::read_tiles)?;
     match &arguments.play {
-        Some(play) => play_all(&boards, &play.0, &arguments.shared, out),
-        None => search_all(&boards, arguments, out),
+        Some(play) => play_all(&input.cases, &play.0, &arguments.shared, out),
+        None => search_all(&input, arguments, out),
     }
 }
 
@@ -55,11 +55,11 @@ fn play_all(
 }
 
 fn search_all(
-    boards: &[Board],
+    input: &text::Input<Board>,
     arguments: &Tiles,
     out: &mut impl Write,
 ) -> Result<Status, Failure> {
-    let shared = &arguments.shared;
+    let (boards, shared) = (&input.cases, &arguments.shared);
     let mut solver = Solver::new();
     solver.threads(super::threads(arguments.threads));
     solver.cancel_flag(console::catch_signals(&[signal_hook::consts::SIGINT])?);
@@ -96,6 +96,9 @@ fn search_all(
         }
         if outcome.statistics.elapsed > SLOW_CASE {
             out.flush()?;
+        }
+        if arguments.moves == DEFAULT_MOVES && outcome.is_exact() {
+            input::compare_answer(shared, &input.stated_answers, index, outcome.best_tile.into());
         }
         if let Some(stop) = outcome.stopped {
             let case =
