@@ -121,8 +121,8 @@ impl Scanner<'_> {
     }
 
     /// The fast path: appends up to `most` cells, for as long as the buffer holds short numbers that
-    /// `cell` accepts, each followed by a space or the end of the line. It leaves everything else to [`Self::number`].
-    /// Call it after `line_has_more` says yes.
+    /// `cell` accepts, each followed by a space or the end of the line. It leaves everything else to
+    /// [`Self::number`]. Call it after `line_has_more` says yes.
     #[inline]
     pub(in crate::text) fn clean_cells(
         &mut self,
@@ -141,17 +141,18 @@ impl Scanner<'_> {
         let limit = cells.len() + most;
         let mut ends_in_space = true;
         while let Some(&bytes) = rest.first_chunk::<8>().filter(|_| cells.len() < limit) {
-            // A digit becomes its value, and a space 0x10.
+            if digits_are_cells && cells.len() + 4 <= limit && four_digits(bytes).is_some() {
+                let groups = rest.as_chunks().0.iter().take((limit - cells.len()) / 4);
+                for digits in groups.map_while(|&bytes| four_digits(bytes)) {
+                    cells.extend_from_slice(&digits);
+                    rest = &rest[8..];
+                }
+                continue;
+            }
+            // A digit becomes its value.
             let word = u64::from_le_bytes(bytes) ^ 0x3030_3030_3030_3030;
             let not_digits = (((word & 0x7f7f_7f7f_7f7f_7f7f) + 0x7676_7676_7676_7676) | word)
                 & 0x8080_8080_8080_8080;
-            let four_digits = not_digits == 0x8000_8000_8000_8000
-                && word & 0xff00_ff00_ff00_ff00 == 0x1000_1000_1000_1000;
-            if digits_are_cells && four_digits && cells.len() + 4 <= limit {
-                cells.extend_from_slice(&[0, 16, 32, 48].map(|shift| (word >> shift) as u8));
-                rest = &rest[8..];
-                continue;
-            }
             let digits = not_digits.trailing_zeros() as usize / 8;
             if !(1..=4).contains(&digits) || !matches!(bytes[digits], b' ' | b'\n' | b'\r') {
                 break;
@@ -172,4 +173,13 @@ impl Scanner<'_> {
             (self.gap_start, self.delimiters) = (self.offset() - u64::from(ends_in_space), Some(0));
         }
     }
+}
+
+/// The digits of bytes such as `1 2 3 4 `.
+#[inline]
+fn four_digits(bytes: [u8; 8]) -> Option<[u8; 4]> {
+    // A digit and its space become a 16-bit value below 10, which stays below 16 when 6 is added.
+    let word = u64::from_le_bytes(bytes) ^ 0x2030_2030_2030_2030;
+    let alternate = (word.wrapping_add(0x0006_0006_0006_0006) | word) & 0xfff0_fff0_fff0_fff0 == 0;
+    alternate.then(|| [0, 16, 32, 48].map(|shift| (word >> shift) as u8))
 }
