@@ -5,8 +5,8 @@
 use std::io::Read;
 
 use arbitrary::Arbitrary;
-use slideroll::text::{Layout, ReadErrorKind, read_dice, read_tiles};
-use slideroll::tiles::TileBoard;
+use slideroll::text::{self, Layout, ReadErrorKind, read_dice, read_positions, read_tiles};
+use slideroll::tiles::{Board, TileBoard};
 use slideroll_fuzz::{Numbers, Tiles};
 
 #[derive(Arbitrary, Debug)]
@@ -21,13 +21,41 @@ struct Input {
 enum File {
     Tiles(Tiles<20>),
     Dice(u64, Numbers<40>),
-    Bytes { is_dice: bool, bytes: Vec<u8> },
+    Position(Tiles<8>, Style),
+    Bytes(Reader, Vec<u8>),
+    /// Indexes into `PIECES`, which reach the rules for lists and rows far sooner than bytes do.
+    Pieces(Reader, Vec<u8>),
+}
+
+#[rustfmt::skip]
+const PIECES: [&str; 24] = [
+    "0", "1", "2 ", "4", "3", ". ", "2.0", " ", ",", "\n", "\n\n", "[", "]", "], [", " / ", " # ",
+    "array(", ")", "out:\n", "=> ", "2 2\n", "2 0 4 8\n", "2 2 0 4 8\n", "[2, 0, 4, 8]\n",
+];
+
+#[derive(Arbitrary, Debug, Clone, Copy, PartialEq)]
+enum Reader {
+    Tiles,
+    Dice,
+    Positions,
+}
+
+#[derive(Arbitrary, Debug)]
+enum Style {
+    Rows,
+    List,
+    PrettyList,
 }
 
 fn lines<T: ToString>(rows: &[Vec<T>]) -> String {
     rows.iter()
         .map(|row| row.iter().map(T::to_string).collect::<Vec<_>>().join(" ") + "\n")
         .collect()
+}
+
+/// The generator can make a tile past the reader's limit.
+fn fits(rows: &[Vec<u64>]) -> bool {
+    rows.iter().flatten().all(|&tile| tile <= 1 << 40)
 }
 
 /// A byte a call, which keeps the buffer short and the fast path mostly idle.
@@ -39,75 +67,118 @@ impl Read for Trickle<'_> {
     }
 }
 
-/// Every number read and the lines skipped, or the error.
+#[derive(Debug, PartialEq)]
+struct Case {
+    header: Vec<u64>,
+    cells: Vec<u64>,
+}
+
+/// The cases and the lines skipped, or the error.
 fn read(
     source: impl Read,
-    is_dice: bool,
+    reader: Reader,
     layout: Layout,
-) -> Result<(Vec<u64>, u64), (ReadErrorKind, u64, u64)> {
-    let cases: Result<(Vec<Vec<u64>>, u64), _> = if is_dice {
-        read_dice(source, layout).map(|input| {
-            let cases = input.cases.iter().map(|case| {
-                let header = [case.grid.rows() as u64, case.grid.columns() as u64, case.rolls];
-                header
-                    .into_iter()
-                    .chain(case.grid.as_slice().iter().map(|&cell| cell.into()))
-                    .collect()
+) -> Result<(Vec<Case>, u64), (ReadErrorKind, u64, u64)> {
+    let boards = |input: text::Input<Board>| {
+        let cases = input.cases.iter().map(|board| Case {
+            header: vec![board.rows() as u64],
+            cells: board.to_rows().concat(),
+        });
+        (cases.collect(), input.skipped_lines)
+    };
+    match reader {
+        Reader::Tiles => read_tiles(source, layout).map(boards),
+        Reader::Positions => read_positions(source, layout).map(boards),
+        Reader::Dice => read_dice(source, layout).map(|input| {
+            let cases = input.cases.iter().map(|case| Case {
+                header: vec![case.grid.rows() as u64, case.grid.columns() as u64, case.rolls],
+                cells: case.grid.as_slice().iter().map(|&cell| cell.into()).collect(),
             });
             (cases.collect(), input.skipped_lines)
-        })
-    } else {
-        read_tiles(source, layout).map(|input| {
-            let cases = input
-                .cases
-                .iter()
-                .map(|board| [vec![board.rows() as u64], board.to_rows().concat()].concat());
-            (cases.collect(), input.skipped_lines)
-        })
+        }),
+    }
+    .map_err(|error| (error.kind(), error.line(), error.column()))
+}
+
+/// The file's numbers, unless it has a comment or a name that could hold digits of its own.
+fn numbers(bytes: &[u8]) -> Option<Vec<u64>> {
+    let text = str::from_utf8(bytes).ok().filter(|text| text.is_ascii() && !text.contains("//"))?;
+    if text.contains(['#', '<', '(', '=', ':']) {
+        return None;
+    }
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && !".+-".contains(letter));
+    let value = |word: &str| match word {
+        "." | "null" | "None" => 0,
+        _ => word.parse().unwrap_or_else(|_| word.parse::<f64>().unwrap() as u64),
     };
-    let (cases, skipped) = cases.map_err(|error| (error.kind(), error.line(), error.column()))?;
-    let count = (layout == Layout::Counted).then_some(cases.len() as u64);
-    Ok((count.into_iter().chain(cases.concat()).collect(), skipped))
+    Some(words.filter(|word| !word.is_empty()).map(value).collect())
+}
+
+/// Whether the numbers are just these cases. A board may lack its header.
+fn spell(numbers: &[u64], cases: &[Case]) -> bool {
+    let mut rests = vec![numbers];
+    for Case { header, cells } in cases {
+        let starts = rests.iter().flat_map(|&rest| {
+            [rest.strip_prefix(&header[..]), (header.len() == 1).then_some(rest)]
+        });
+        rests = starts.flatten().filter_map(|rest| rest.strip_prefix(&cells[..])).collect();
+        rests.sort_by_key(|rest| rest.len());
+        rests.dedup_by_key(|rest| rest.len());
+    }
+    rests.iter().any(|rest| rest.is_empty())
 }
 
 libfuzzer_sys::fuzz_target!(|input: Input| {
     let (layout, count) =
         if input.counted { (Layout::Counted, "1\n") } else { (Layout::Plain, "") };
-    let (is_dice, is_valid, mut bytes) = match input.file {
+    let (reader, is_valid, mut bytes) = match input.file {
         File::Tiles(Tiles(mut rows)) => {
             let side = rows.len().min(rows[0].len());
             rows.truncate(side);
             rows.iter_mut().for_each(|row| row.truncate(side));
-            (false, true, format!("{count}{side}\n{}", lines(&rows)).into_bytes())
+            (Reader::Tiles, fits(&rows), format!("{count}{side}\n{}", lines(&rows)).into_bytes())
         }
         File::Dice(rolls, Numbers(rows)) => {
             let (height, width) = (rows.len(), rows[0].len());
             (
-                true,
+                Reader::Dice,
                 height.min(width) > 1,
                 format!("{count}{height} {width} {rolls}\n{}", lines(&rows)).into_bytes(),
             )
         }
-        File::Bytes { is_dice, bytes } => (is_dice, false, bytes),
+        File::Position(Tiles(rows), style) => {
+            let (text, is_valid) = match style {
+                Style::Rows => {
+                    (lines(&rows), rows[0].len() > 1 && ![2, 5].contains(&rows[0].len()))
+                }
+                Style::List => (format!("{rows:?}"), true),
+                Style::PrettyList => (format!("{rows:#?}"), true),
+            };
+            (Reader::Positions, is_valid && fits(&rows), format!("{count}{text}").into_bytes())
+        }
+        File::Bytes(reader, bytes) => (reader, false, bytes),
+        File::Pieces(reader, indexes) => {
+            let pieces = indexes.iter().map(|&index| PIECES[usize::from(index) % PIECES.len()]);
+            (reader, false, pieces.collect::<String>().into_bytes())
+        }
     };
-    assert!(!is_valid || read(&bytes[..], is_dice, layout).is_ok());
+    assert!(!is_valid || read(&bytes[..], reader, layout).is_ok());
     for (place, new) in input.damage.into_iter().flatten() {
         let place = usize::from(place) % (bytes.len() + 1);
         bytes.splice(place..bytes.len().min(place + 1), new);
     }
 
-    let result = read(&bytes[..], is_dice, layout);
-    assert_eq!(result, read(Trickle(&bytes), is_dice, layout));
+    let result = read(&bytes[..], reader, layout);
+    assert_eq!(result, read(Trickle(&bytes), reader, layout));
     if !bytes.starts_with(b"\xff\xfe") && !bytes.starts_with(b"\xfe\xff") {
         // Tabs separate as spaces do, but never take the fast path.
         let tabbed: Vec<u8> =
             bytes.iter().map(|&byte| if byte == b' ' { b'\t' } else { byte }).collect();
-        assert_eq!(result, read(&tabbed[..], is_dice, layout));
-        if let Ok((numbers, 0)) = result {
-            let words = bytes.split(|byte| !byte.is_ascii_digit()).filter(|word| !word.is_empty());
-            assert!(
-                words.map(|word| str::from_utf8(word).unwrap().parse::<u64>().unwrap()).eq(numbers)
-            );
+        assert_eq!(result, read(&tabbed[..], reader, layout));
+        if let Ok((cases, 0)) = result
+            && let Some(numbers) = numbers(&bytes)
+        {
+            assert!(spell(&numbers[usize::from(input.counted)..], &cases));
         }
     }
 });
