@@ -8,6 +8,7 @@ mod move_values;
 mod playing;
 mod random;
 mod reading;
+mod reading_pasted;
 mod search;
 mod serde_dice;
 mod serde_tiles;
