@@ -37,7 +37,6 @@ pub fn read<T>(
 }
 
 /// Reads boards as players paste them.
-#[allow(dead_code)]
 pub fn read_positions(file: Option<&Path>) -> Result<Vec<Board>, Failure> {
     let count_hint = "if the first number counts the boards, leave it out";
     Ok(read_and_warn(file, count_hint, |source| text::read_positions(source, Layout::Plain))?.cases)

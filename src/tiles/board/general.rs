@@ -3,7 +3,7 @@ use std::cmp::Ordering;
 use super::heap::HeapBoard;
 use super::inline::InlineBoard;
 use crate::bits::ones;
-use crate::tiles::byte_rows::{self, Bytes, cell_at};
+use crate::tiles::byte_rows::{self, ByteRows, Bytes, cell_at};
 use crate::tiles::drawing::drawn_as_text;
 use crate::tiles::tile::{self, add_tile, checked_bit_length, tile_with_bit_length};
 use crate::tiles::tile_board::{
@@ -77,20 +77,37 @@ impl Board {
         })
     }
 
-    /// A board of a valid shape from a bit length for each cell in reading order.
-    fn collect(
-        (rows, columns): (usize, usize),
-        lengths: impl Iterator<Item = Result<u8, BoardError>>,
-    ) -> Result<Self, BoardError> {
-        let (mut few, mut many) = ([0; byte_rows::MAX_SIDE * byte_rows::MAX_SIDE], Vec::new());
-        let buffer = few.get_mut(..rows * columns).unwrap_or_else(|| {
-            many.resize(rows * columns, 0);
-            &mut many
-        });
-        for (place, length) in buffer.iter_mut().zip(lengths) {
-            *place = length?;
+    /// A board of a valid shape, whose bit lengths `write` gives a row at a time.
+    #[inline]
+    fn by_rows((rows, columns): (usize, usize), mut write: impl FnMut(usize, &mut [u8])) -> Self {
+        if rows.max(columns) > byte_rows::MAX_SIDE {
+            let mut lengths = vec![0; rows * columns];
+            lengths
+                .chunks_exact_mut(columns)
+                .enumerate()
+                .for_each(|(row, lengths)| write(row, lengths));
+            return Self(Heap(HeapBoard::new(rows, columns, &lengths)));
         }
-        Ok(Self::from_bit_lengths(rows, columns, buffer))
+        let mut bytes = [[0; byte_rows::MAX_SIDE]; byte_rows::MAX_SIDE];
+        bytes[..rows]
+            .iter_mut()
+            .enumerate()
+            .for_each(|(row, bytes)| write(row, &mut bytes[..columns]));
+        InlineBoard {
+            words: bytes.map(u64::from_le_bytes),
+            rows: rows as u8,
+            columns: columns as u8,
+        }
+        .into()
+    }
+
+    /// The byte rows of bit lengths, unless a side is past 8.
+    #[inline]
+    pub(in crate::tiles) fn byte_rows(&self) -> Option<ByteRows<{ byte_rows::MAX_SIDE }>> {
+        match &self.0 {
+            Inline(board) => Some(board.byte_rows()),
+            Heap(_) => None,
+        }
     }
 
     /// Visits the bit lengths of each row's tiles.
@@ -183,9 +200,18 @@ impl TileBoard for Board {
     fn from_rows<R: AsRef<[u64]>>(rows: &[R]) -> Result<Self, BoardError> {
         let shape = shape_of(rows)?;
         check_shape(shape.0, shape.1)?;
-        let tiles = || rows.iter().flat_map(AsRef::as_ref).copied();
-        let board = Self::collect(shape, tiles().map(checked_bit_length))?;
-        if board.largest_bit_length() > SAFE_BIT_LENGTH {
+        // One pass with no branch packs the tiles, and only a suspect board is read again.
+        let (mut all_bits, mut extra_bits) = (0, 0);
+        let board = Self::by_rows(shape, |row, lengths| {
+            for (length, &tile) in lengths.iter_mut().zip(rows[row].as_ref()) {
+                *length = tile::bit_length(tile) % u64::BITS as u8;
+                (all_bits, extra_bits) =
+                    (all_bits | tile, extra_bits | tile & tile.wrapping_sub(1));
+            }
+        });
+        if extra_bits != 0 || tile::bit_length(all_bits) > SAFE_BIT_LENGTH {
+            let tiles = || rows.iter().flat_map(AsRef::as_ref).copied();
+            tiles().try_for_each(|tile| checked_bit_length(tile).map(drop))?;
             tiles().try_fold(0, add_tile)?;
         }
         Ok(board)
@@ -195,8 +221,11 @@ impl TileBoard for Board {
         check_shape(rows, columns)?;
         check_length(rows * columns, exponents)?;
         check_exponents(exponents)?;
-        let lengths = exponents.iter().map(|&exponent| Ok(exponent + u8::from(exponent != 0)));
-        Self::collect((rows, columns), lengths)
+        Ok(Self::by_rows((rows, columns), |row, lengths| {
+            for (length, &exponent) in lengths.iter_mut().zip(&exponents[row * columns..]) {
+                *length = exponent + u8::from(exponent != 0);
+            }
+        }))
     }
 
     #[inline]
@@ -267,6 +296,13 @@ impl TileBoard for Board {
             Inline(board) => board.empty_count(),
             Heap(board) => board.empty_count(),
         }
+    }
+
+    #[inline]
+    fn tile_sum(&self) -> u64 {
+        let mut sum = 0;
+        self.for_each_row(|row| sum += row.iter().copied().map(tile_with_bit_length).sum::<u64>());
+        sum
     }
 
     #[inline]

@@ -29,6 +29,7 @@ mod question;
 mod ranks;
 mod rules;
 mod shortest;
+mod small_board;
 mod solver;
 mod table;
 mod threads;

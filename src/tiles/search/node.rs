@@ -30,6 +30,8 @@ pub(crate) struct Node {
     pub(crate) forward: Direction,
     /// The move toward the first line.
     pub(crate) sideways: Direction,
+    /// Whether the board is known to rest already on the wall of the forward move, and of the back.
+    pub(crate) rests: [bool; 2],
     /// The number of lines.
     pub(crate) lines: u8,
     /// Cells in the longest line.

@@ -13,8 +13,9 @@ pub struct Outcome {
     pub best_tile: u64,
     /// No larger tile can be reached. It equals `best_tile` unless the search was stopped.
     pub upper_bound: u64,
-    /// From [`Solver::best_play`](super::Solver::best_play), moves that make `best_tile`. If the
-    /// search was stopped, they may not be the shortest.
+    /// From [`Solver::best_play`](super::Solver::best_play), the fewest moves that make `best_tile`.
+    /// If that search was stopped, or from [`Solver::any_play`](super::Solver::any_play), they may
+    /// not be the fewest.
     pub moves: Option<Vec<Direction>>,
     /// Why the search ended early, if it did.
     pub stopped: Option<Stop>,
@@ -39,7 +40,7 @@ pub struct Statistics {
     pub cache_hits: u64,
     /// Bytes that the solver's caches hold.
     pub memory: usize,
-    /// Time from start to end.
+    /// Time from start to end. It is 0 if there was nothing to search.
     pub elapsed: Duration,
 }
 

@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use super::engine::Engine;
 use super::monitor::{Monitor, Settings};
-use super::outcome::{Outcome, Progress};
+use super::outcome::{Outcome, Progress, Statistics};
 use super::question::{Path, Question};
 use super::ranks::{Rank, Ranks};
 use super::rules::quota;
 use super::shortest::shorten;
+use super::small_board::{self, Found};
+use crate::Direction;
 use crate::tiles::limits::Clock;
+use crate::tiles::tile::{bit_length, tile_with_bit_length};
 use crate::tiles::{Board, TileBoard};
 
 const DEFAULT_MEMORY: usize = 256 << 20;
@@ -64,6 +67,7 @@ pub struct Solver {
 
 impl Solver {
     /// A solver with no limits, up to 256 MiB, and the current rayon pool.
+    #[inline]
     pub fn new() -> Self {
         Self { settings: Settings::default(), threads: 0, memory: DEFAULT_MEMORY, engine: None }
     }
@@ -75,6 +79,7 @@ impl Solver {
     ///
     /// The calling thread never waits for another to start. If the pool is busy, the system refuses
     /// threads or the process has forked, the search goes on with those that it gets.
+    #[inline]
     pub fn threads(&mut self, threads: usize) -> &mut Self {
         self.threads = threads;
         self
@@ -115,51 +120,115 @@ impl Solver {
     }
 
     /// Finds the largest tile that at most `moves` moves can make, with no spawns.
+    #[inline]
     pub fn best_tile(&mut self, board: &Board, moves: u8) -> Outcome {
-        self.solve(board, moves, false)
+        self.solve(board, moves, Play::None)
     }
 
     /// Finds that tile and the fewest moves that make it. Of several shortest plays it gives the
     /// first in dictionary order, with left before up before right before down.
+    ///
+    /// With many moves to spare, proving a play shortest can take far longer than finding the tile.
     pub fn best_play(&mut self, board: &Board, moves: u8) -> Outcome {
-        self.solve(board, moves, true)
+        self.solve(board, moves, Play::Shortest)
     }
 
-    fn solve(&mut self, board: &Board, moves: u8, wants_play: bool) -> Outcome {
-        let monitor = Monitor::new(self.settings.clone(), Clock::start_if(true), 0);
-        let mut engine = Engine::start(self.engine.take(), monitor, self.threads, self.memory);
-        let (ranks, largest) = (Ranks::of(board), board.largest_tile());
-        let tile_of = |rank: Rank| largest << (rank - ranks.top);
-        let (mut best, mut ceiling, mut path) =
-            (ranks.top, quota::ceiling(&ranks, moves), Path::EMPTY);
-        loop {
-            engine.monitor().bounds = (tile_of(best), tile_of(ceiling));
-            if best == ceiling || engine.monitor().stop().is_some() {
-                break;
-            }
-            let question =
-                Question { ranks: ranks.clone(), moves, target: best + 1, enough: ceiling };
-            let answer = engine.ask(board, question);
-            (best, path) = answer.made.unwrap_or((best, path));
-            if answer.nothing_higher {
-                ceiling = best;
-            }
-        }
+    /// Finds that tile and some play of at most `moves` moves that makes it, in no more time than
+    /// the tile alone takes. Which play it is can vary with the threads and between versions.
+    pub fn any_play(&mut self, board: &Board, moves: u8) -> Outcome {
+        self.solve(board, moves, Play::Any)
+    }
 
-        let play = wants_play.then(|| {
-            let mut play = path.iter().collect();
-            shorten(&mut engine, board, tile_of(best), &mut play);
-            play
-        });
-        let memory = engine.bytes();
-        let monitor = self.engine.insert(engine).monitor();
-        Outcome {
-            best_tile: tile_of(best),
-            upper_bound: tile_of(ceiling),
-            stopped: monitor.stop().filter(|_| best < ceiling || wants_play),
-            moves: play,
-            statistics: monitor.statistics(memory),
+    #[inline]
+    fn solve(&mut self, board: &Board, moves: u8, wanted: Play) -> Outcome {
+        // A tile at most doubles in a move, and is never more than the sum of all.
+        let top = bit_length(board.largest_tile());
+        let ceiling = bit_length(board.tile_sum()).min(top.saturating_add(moves));
+        if top == ceiling {
+            return proven(top, wanted.moves(&Path::EMPTY), Statistics::default());
         }
+        self.search(board, moves, wanted, (top, ceiling))
+    }
+
+    fn search(
+        &mut self,
+        board: &Board,
+        moves: u8,
+        wanted: Play,
+        (top, ceiling): (u8, u8),
+    ) -> Outcome {
+        let clock = Clock::start_if(true);
+        let may_start =
+            self.settings.limits.stop(clock).is_none() && self.settings.node_limit != Some(0);
+        let found = match board.byte_rows().filter(|_| may_start) {
+            Some(rows) => small_board::search(rows, moves, top, ceiling),
+            None => Found { best: top, path: Path::EMPTY, is_proven: false, nodes: 0 },
+        };
+        if (found.is_proven || found.best == ceiling) && wanted != Play::Shortest {
+            let memory = self.engine.as_ref().map_or(0, Engine::bytes);
+            let statistics =
+                Statistics { nodes: found.nodes, cache_hits: 0, memory, elapsed: clock.elapsed() };
+            return proven(found.best, wanted.moves(&found.path), statistics);
+        }
+        let monitor = Monitor::new(self.settings.clone(), clock, found.nodes);
+        let mut engine = Engine::start(self.engine.take(), monitor, self.threads, self.memory);
+        let outcome = raise(&mut engine, board, moves, wanted, &found);
+        self.engine = Some(engine);
+        outcome
+    }
+}
+
+/// Which moves the caller wants with the tile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Play {
+    None,
+    Any,
+    Shortest,
+}
+
+impl Play {
+    #[inline]
+    fn moves(self, path: &Path) -> Option<Vec<Direction>> {
+        (self != Self::None).then(|| path.iter().collect())
+    }
+}
+
+#[inline]
+fn proven(bit_length: u8, moves: Option<Vec<Direction>>, statistics: Statistics) -> Outcome {
+    let tile = tile_with_bit_length(bit_length);
+    Outcome { best_tile: tile, upper_bound: tile, moves, stopped: None, statistics }
+}
+
+/// Asks for ever higher tiles than the one `found`, until the answer is no.
+fn raise(engine: &mut Engine, board: &Board, moves: u8, wanted: Play, found: &Found) -> Outcome {
+    let (ranks, largest) = (Ranks::of(board), board.largest_tile());
+    let tile_of = |rank: Rank| largest << (rank - ranks.top);
+    let (mut best, mut path) = (ranks.top + (found.best - bit_length(largest)), found.path);
+    let mut ceiling = if found.is_proven { best } else { quota::ceiling(&ranks, moves) };
+    loop {
+        engine.monitor().bounds = (tile_of(best), tile_of(ceiling));
+        if best == ceiling || engine.monitor().stop().is_some() {
+            break;
+        }
+        let question = Question { ranks: ranks.clone(), moves, target: best + 1, enough: ceiling };
+        let answer = engine.ask(board, question);
+        (best, path) = answer.made.unwrap_or((best, path));
+        if answer.nothing_higher {
+            ceiling = best;
+        }
+    }
+
+    let mut play = wanted.moves(&path);
+    if let Some(play) = play.as_mut().filter(|_| wanted == Play::Shortest) {
+        shorten(engine, board, tile_of(best), play);
+    }
+    let (memory, monitor) = (engine.bytes(), engine.monitor());
+    Outcome {
+        best_tile: tile_of(best),
+        upper_bound: tile_of(ceiling),
+        stopped: monitor.stop().filter(|_| best < ceiling || wanted == Play::Shortest),
+        moves: play,
+        statistics: monitor.statistics(memory),
     }
 }
 

@@ -7,6 +7,7 @@ use super::merge::MergedLines;
 use crate::Direction;
 use crate::tiles::packed::{Row, close_gaps, transpose, words_for};
 use crate::tiles::search::node::{Lines, NO_LINES, Node, NodeList};
+use crate::tiles::search::rules::idle::rests_across;
 use crate::tiles::search::rules::quota::Quotas;
 use crate::tiles::search::rules::two_moves::TwoMoveBound;
 use crate::tiles::search::table::Table;
@@ -72,9 +73,10 @@ impl ChildBuffers {
         {
             if along[side] {
                 let start = sink.list.push_lines(lines[side], stride, words_for(BITS, width));
-                cache_hits += u64::from(
-                    !sink.push_if_new(Node { width: width as u8, start, ..*parent }, direction),
-                );
+                cache_hits += u64::from(!sink.push_if_new(
+                    Node { width: width as u8, start, rests: [side == 0, side == 1], ..*parent },
+                    direction,
+                ));
             }
             if across[side] {
                 let turned = &mut self.transposed[..turned_words];
@@ -86,6 +88,7 @@ impl ChildBuffers {
                 let child = Node {
                     forward: parent.sideways,
                     sideways: direction,
+                    rests: rests_across(lengths),
                     lines,
                     width,
                     start,

@@ -92,9 +92,14 @@ impl Expander {
         let differs = merged.merge_back::<BITS, CHUNKS>(count);
         let back = if back_is_alike { forward } else { pairs_in(&merged.back, &merged.lengths) };
 
+        // Without a merge, these children would repeat a node: see `rules::idle`.
+        let is_idle = node.rests.map(|rests| rests && !merged.has_merged);
         let wanted = Wanted {
-            along: [forward.along >= needed, differs && back.along >= needed],
-            across: [forward.across[0] >= needed, back.across[1] >= needed],
+            along: [merged.has_merged && forward.along >= needed, differs && back.along >= needed],
+            across: [
+                !is_idle[0] && forward.across[0] >= needed,
+                !is_idle[1] && back.across[1] >= needed,
+            ],
         };
         if wanted.along != [false; 2] || wanted.across != [false; 2] {
             self.counters.cache_hits +=

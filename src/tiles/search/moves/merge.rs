@@ -14,6 +14,8 @@ pub(super) struct MergedLines {
     pub(super) back: Lines,
     /// Of each line after either move.
     pub(super) lengths: [u8; MAX_CELLS],
+    /// Whether any pair merged.
+    pub(super) has_merged: bool,
     /// A bit for each line that had three equal tiles in a row.
     with_triples: u64,
     /// Those lines as the node had them.
@@ -26,6 +28,7 @@ impl Default for MergedLines {
             forward: NO_LINES,
             back: NO_LINES,
             lengths: [0; MAX_CELLS],
+            has_merged: false,
             with_triples: 0,
             unmerged: NO_LINES,
         }
@@ -67,7 +70,7 @@ impl MergedLines {
             self.lengths[index] = cells;
             with_triples |= u64::from(has_triple) << index;
         }
-        self.with_triples = with_triples;
+        (self.has_merged, self.with_triples) = (with_pairs != 0, with_triples);
     }
 
     /// Whether the back move may leave tiles of `rank` in other cells than the forward move.

@@ -43,6 +43,7 @@ pub(crate) fn push_roots<const BITS: usize>(
             moves_left: question.moves,
             forward,
             sideways,
+            rests: [false; 2],
             lines: lines.clone().count() as u8,
             width: width as u8,
             start: list.words.len(),

@@ -1,6 +1,7 @@
 //! Why a child can be left out. Each file states a claim, proves it, shows it on one board, and
 //! tests it against the reference. The table, which leaves out repeated nodes, does the same.
 
+pub(super) mod idle;
 pub(super) mod one_move;
 pub(super) mod quota;
 #[cfg(test)]

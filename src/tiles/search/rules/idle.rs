@@ -1,0 +1,46 @@
+//! A move that changes nothing is never searched.
+//!
+//! **Claim.** If a node's move merges nothing, its child along the same axis can be left out. So can
+//! the child across, after a move toward a wall that the tiles already *rest* on.
+//!
+//! **Why.** The first child has the node's own lines. In the second case the move is idle, so that
+//! child is the parent's afterstate with the other axis to move, which is a child of the parent.
+//! Either way an equal node with more moves left is searched, or is left out by a rule that holds.
+//! That cannot go round in a circle, since each such step leads to a node with more moves left.
+//!
+//! ```text
+//! 2 4 8     after left, the rows are 3, 2 and 2 long. They never grow downward, so no column has
+//! 4 2 .     a gap: the tiles rest on the top wall, and up is idle unless it merges. They do not
+//! 8 4 .     rest on the bottom wall, as the rows would then never shrink downward.
+//! ```
+
+/// For the lines across some lines of these lengths, which all rest on one wall: whether they rest
+/// on the side of the first line, and on that of the last.
+#[inline(always)]
+pub(crate) fn rests_across(lengths: &[u8]) -> [bool; 2] {
+    debug_assert!(!lengths.contains(&0), "a node has no empty line");
+    // Most nodes are ruled out by their first few lines.
+    [lengths.is_sorted_by(|a, b| a >= b), lengths.is_sorted()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{gapless_rows, lengths, seeded};
+    use super::*;
+    use crate::Direction::{Down, Up};
+    use crate::reference::tiles::slide;
+
+    #[test]
+    fn a_move_that_merges_nothing_is_idle_exactly_where_the_tiles_rest() {
+        let (rng, mut idle) = (&mut seeded(1), 0);
+        for _ in 0..3000 {
+            let rows = gapless_rows(rng, 4, 3, 9);
+            for (direction, rests) in [Up, Down].into_iter().zip(rests_across(&lengths(&rows))) {
+                let (after, reward) = slide(&rows, direction);
+                assert_eq!(after == rows, rests && reward == 0, "{rows:?}");
+                idle += usize::from(after == rows);
+            }
+        }
+        assert!(idle > 300);
+    }
+}
