@@ -9,7 +9,7 @@ use slideroll::{Direction, reference};
 use slideroll_fuzz::Tiles;
 
 /// Cells that the reference may hold in one level.
-const EFFORT: usize = 8000;
+const EFFORT: usize = 20_000;
 const MOST_MOVES: u8 = 12;
 
 #[derive(Arbitrary, Debug)]
@@ -20,19 +20,35 @@ enum Size {
     Any(Tiles<64>),
 }
 
+/// Raises the tiles, and adds rows with one of each value below, so that the search needs wide lanes.
+fn with_high_ranks(mut rows: Vec<Vec<u64>>) -> Vec<Vec<u64>> {
+    const CHAIN: usize = 14;
+    let width = rows[0].len();
+    let least = rows.iter().flatten().copied().filter(|&tile| tile != 0).min().unwrap_or(1);
+    rows.truncate(Board::MAX_SIDE - CHAIN);
+    rows.iter_mut().flatten().for_each(|tile| *tile = (*tile / least).min(1 << 30) << CHAIN);
+    let chain = (0..CHAIN.next_multiple_of(width)).map(|cell| u64::from(cell < CHAIN) << cell);
+    rows.extend(chain.collect::<Vec<_>>().chunks(width).map(<[u64]>::to_vec));
+    rows
+}
+
 libfuzzer_sys::fuzz_target!(|input: (u8, Size)| {
     let (
-        memory,
+        settings,
         Size::Small(Tiles(rows))
         | Size::Medium(Tiles(rows))
         | Size::Contest(Tiles(rows))
         | Size::Any(Tiles(rows)),
     ) = input;
+    let mut rows = rows;
+    if settings >= 128 {
+        rows = with_high_ranks(rows);
+    }
     let board = Board::from_rows(&rows).unwrap();
     let cells = board.rows() * board.columns();
-    // Little memory means evictions, and a beam so narrow that the exhaustive search decides.
     let mut solver = Solver::new();
-    solver.threads(1).memory_limit([0, 1 << 15, 1 << 17, 1 << 28][usize::from(memory % 4)]);
+    solver.threads(1 + usize::from(settings % 3));
+    solver.memory_limit([0, 1 << 21, 1 << 28][usize::from(settings / 3 % 3)]);
 
     // Breadth first and in order, so the first play to make a tile is the one promised.
     let mut best = (board.largest_tile(), Vec::new());
@@ -58,6 +74,11 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Size)| {
         assert_eq!(
             (outcome.best_tile, outcome.upper_bound, outcome.moves.as_ref()),
             (best.0, best.0, Some(&best.1))
+        );
+        let any = solver.any_play(&board, moves);
+        assert_eq!(
+            (any.best_tile, board.play(any.moves.unwrap()).largest_tile()),
+            (best.0, best.0)
         );
         if level.is_empty() || (moves > 2 && level.len() * cells > EFFORT) {
             break;

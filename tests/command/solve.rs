@@ -195,3 +195,20 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
 fn dependent_crates_keep_sorted_json_maps() {
     assert_eq!(serde_json::json!({ "b": 1, "a": 2 }).to_string(), r#"{"a":2,"b":1}"#);
 }
+
+#[test]
+fn any_play_gives_moves_where_the_fewest_are_out_of_reach() {
+    let row =
+        |row: u32| (0..20).map(move |column| (2u64 << ((row * column + row / 3) % 7)).to_string());
+    let rows: Vec<String> =
+        (0..20).map(|number| row(number).collect::<Vec<_>>().join(" ")).collect();
+    let board = format!("20\n{}\n", rows.join("\n"));
+    let found = slideroll("tiles --moves 255 --json --any-play", &board).json();
+    assert!(found["exact"] == true && found["shortest"] == false);
+    let after =
+        slideroll(&format!("tiles --play {}", found["moves"].as_str().unwrap()), &board).output();
+    assert!(after.split_whitespace().any(|tile| tile.parse().ok() == found["best_tile"].as_u64()));
+
+    let ran = slideroll("tiles --moves 255 --json --time-limit 2.5", &board);
+    assert_eq!((ran.code, ran.stderr.matches("--any-play skips that").count()), (3, 1), "{ran:?}");
+}

@@ -4,6 +4,7 @@ mod api;
 mod boards;
 mod dice;
 mod expectimax;
+mod guest;
 mod move_values;
 mod playing;
 mod random;

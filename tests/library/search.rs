@@ -9,7 +9,7 @@ use slideroll::{Direction, reference};
 
 use crate::random::{seeded, tiles};
 
-fn dense(seed: u64, side: usize) -> Board {
+pub fn dense(seed: u64, side: usize) -> Board {
     let mut rng = seeded(seed);
     let mut row = || (0..side).map(|_| 2 << rng.random_range(0..10)).collect::<Vec<u64>>();
     Board::from_rows(&(0..side).map(|_| row()).collect::<Vec<_>>()).unwrap()
@@ -44,9 +44,15 @@ fn assert_finds(
     moves: u8,
     (tile, play): (u64, Vec<Direction>),
 ) {
-    let outcome = solver.best_play(&Board::from_rows(rows).unwrap(), moves);
+    let board = Board::from_rows(rows).unwrap();
+    let outcome = solver.best_play(&board, moves);
     assert_eq!((outcome.upper_bound, outcome.stopped), (outcome.best_tile, None));
     assert_eq!((outcome.best_tile, outcome.moves), (tile, Some(play)), "{moves} moves on {rows:?}");
+
+    let any = solver.any_play(&board, moves);
+    let play = any.moves.unwrap();
+    assert_eq!((any.best_tile, any.upper_bound, any.stopped), (tile, tile, None), "{rows:?}");
+    assert!(play.len() <= moves.into() && board.play(play).largest_tile() == tile);
 }
 
 #[test]
@@ -69,10 +75,7 @@ fn deep_searches_agree_with_breadth_first_search_for_any_memory() {
             let board = tiles(&mut rng, side, side);
             let expected = breadth_first(&board, moves);
             assert_finds(&mut Solver::new(), &board, moves, expected.clone());
-            if moves <= 10 {
-                assert_finds(Solver::new().memory_limit(0), &board, moves, expected.clone());
-                assert_finds(Solver::new().memory_limit(40_000), &board, moves, expected);
-            }
+            assert_finds(Solver::new().memory_limit(0), &board, moves, expected);
         }
     }
 }
@@ -108,7 +111,7 @@ fn threads_change_neither_tile_nor_play() {
         let alone = solve(Solver::new().threads(1));
         assert_eq!(board.play(alone.1.clone()).largest_tile(), alone.0);
         assert_eq!(solve(Solver::new().threads(2)), alone);
-        assert_eq!(solve(Solver::new().threads(7).memory_limit(1 << 20)), alone);
+        assert_eq!(solve(Solver::new().threads(7).memory_limit(4 << 20)), alone);
         assert_eq!(own_pool.install(|| solve(&mut Solver::new())), alone);
     }
 }
@@ -147,10 +150,73 @@ fn progress_is_reported_and_can_cancel() {
 
 #[test]
 fn a_reused_solver_does_not_allocate() {
-    let (board, mut solver) = (dense(1, 20), Solver::new());
-    let first = solver.threads(1).best_tile(&board, 11);
+    // The table is too small for this search, so it evicts.
+    let (board, mut solver) = (dense(2, 11), Solver::new());
+    let roomy = solver.threads(1).node_limit(Some(60_000)).best_tile(&board, 22);
+    let first = solver.memory_limit(1 << 20).best_tile(&board, 22);
+    assert!(roomy.statistics.memory > 2 << 20 && first.statistics.memory <= 1 << 20);
     let allocations = allocation_counter::measure(|| {
-        assert_eq!(solver.best_tile(&board, 11).best_tile, first.best_tile);
+        assert_eq!(solver.best_tile(&board, 22).best_tile, first.best_tile);
     });
     assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
+fn a_reused_solver_stops_at_the_same_node_as_a_new_one() {
+    let stopped = |solver: &mut Solver| {
+        let outcome = solver.node_limit(Some(60_000)).best_tile(&dense(2, 11), 22);
+        let counts = (outcome.statistics.nodes, outcome.statistics.cache_hits);
+        (outcome.stopped, outcome.best_tile, counts)
+    };
+    let mut solver = Solver::new();
+    let first = stopped(solver.threads(1).memory_limit(1 << 20));
+    assert_eq!(first.0, Some(Stop::NodeLimit));
+    // These leave the table with room for many short nodes, then for few long ones.
+    for side in [6, 64] {
+        solver.best_tile(&dense(3, side), 40);
+        assert_eq!(stopped(&mut solver), first);
+    }
+}
+
+#[test]
+fn a_stuck_board_is_settled_at_once_with_any_memory() {
+    let checkered = |side: usize| -> Vec<Vec<u64>> {
+        (0..side).map(|row| (0..side).map(|column| 2 << ((row + column) % 2)).collect()).collect()
+    };
+    for (rows, tile) in [(vec![vec![2, 4], vec![4, 8]], 8), (checkered(9), 4), (checkered(40), 4)] {
+        let board = Board::from_rows(&rows).unwrap();
+        let outcome =
+            Solver::new().memory_limit(16 << 10).node_limit(Some(999)).best_play(&board, 20);
+        assert_eq!((outcome.best_tile, outcome.upper_bound), (tile, tile));
+        assert!(outcome.statistics.nodes <= 4, "{outcome:?}");
+    }
+}
+
+#[test]
+fn any_play_skips_the_proof_that_a_play_is_shortest() {
+    let (board, mut solver) = (dense(1, 20), Solver::new());
+    solver.threads(1).node_limit(Some(100_000));
+    assert_eq!(solver.best_play(&board, 255).stopped, Some(Stop::NodeLimit));
+    let outcome = solver.any_play(&board, 255);
+    assert_eq!(outcome.stopped, None);
+    assert_eq!(board.play(outcome.moves.unwrap()).largest_tile(), 1 << board.tile_sum().ilog2());
+}
+
+/// A lone chain of small values gives the tiles that matter high ranks, and needs wide lanes.
+#[test]
+fn wide_lanes_and_threads_agree_with_breadth_first_search() {
+    let (rng, mut threaded) = (&mut seeded(3), 0);
+    for round in 0..120 {
+        let (side, moves) = if round % 4 == 0 { (12, 9) } else { (rng.random_range(5..=18), 5) };
+        let lowest = rng.random_range(10..=18);
+        let mut tile = || 1 << (lowest + rng.random_range(0..2 + round % 7));
+        let mut rows: Vec<Vec<u64>> =
+            (0..side).map(|_| (0..side).map(|_| tile()).collect()).collect();
+        (0..lowest).for_each(|exponent| rows[exponent / side][exponent % side] = 1 << exponent);
+        let mut solver = Solver::new();
+        assert_finds(solver.threads(1 + round % 3), &rows, moves, breadth_first(&rows, moves));
+        let nodes = solver.best_tile(&Board::from_rows(&rows).unwrap(), moves).statistics.nodes;
+        threaded += usize::from(nodes > 300 && round % 3 > 0);
+    }
+    assert!(threaded >= 10, "only {threaded} searches were large enough for threads");
 }

@@ -75,10 +75,13 @@ pub struct Tiles {
     /// Make these moves and print the board, instead of searching
     #[arg(long, value_name = "LURD", value_parser = notation::parse_play, conflicts_with = "moves")]
     pub play: Option<Play>,
+    /// Show any moves that make the tile, which can be far quicker than the fewest
+    #[arg(long, conflicts_with = "play")]
+    pub any_play: bool,
     /// The most threads [default: all cores]
     #[arg(long, value_name = "T")]
     pub threads: Option<NonZeroUsize>,
-    /// The most memory for the cache, in MiB or with K, M or G [default: 256]
+    /// The most memory for the cache, in MiB or with K, M or G; at least 1M [default: 256]
     #[arg(long, value_name = "SIZE", value_parser = notation::parse_memory)]
     pub memory: Option<usize>,
     /// Stop after this long, print the best tile so far, and exit with 3

@@ -152,9 +152,8 @@ impl<'a> Axis<'a> {
         for line in 0..SHORT {
             let [a, b, c] = [line ^ 1, line ^ 2, line ^ 3];
             axis.others_summary[line] = summaries[a] + (summaries[b] + summaries[c]);
-            for end in 0..2 {
-                axis.others_value[line][end] = values[a][end] + (values[b][end] + values[c][end]);
-            }
+            let sum = |end: usize| values[a][end] + (values[b][end] + values[c][end]);
+            axis.others_value[line] = [sum(0), sum(1)];
         }
         for crossing in &mut axis.crossing {
             *crossing = short_product(*crossing);

@@ -19,8 +19,9 @@ use crate::lock::lock;
 use crate::tiles::Board;
 use crate::tiles::packed::{Lanes, NARROW, WIDE};
 
-/// A search this small is over before another thread could help.
-const NODES_BEFORE_THREADS: u64 = 768;
+/// A search this small is over before another thread could help. Tests and fuzzers, whose boards
+/// are small enough for the reference, call for help at once.
+const NODES_BEFORE_THREADS: u64 = if cfg!(debug_assertions) { 64 } else { 768 };
 /// What a thread's buffers, stack and share of the allocator take on the boards of a contest. A cap
 /// on memory allows a thread for each eight times this.
 const THREAD_BYTES: usize = 64 << 10;

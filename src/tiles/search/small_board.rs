@@ -17,27 +17,27 @@ const CELLS_OF_WORK: usize = 4096;
 /// What the search found. Tiles are bit lengths.
 pub(super) struct Found {
     pub(super) best: u8,
-    /// Its last move makes `best`.
-    pub(super) path: Path,
+    /// A play whose last move makes `best`, if one is wanted.
+    pub(super) path: Option<Path>,
     pub(super) is_proven: bool,
     pub(super) nodes: u64,
 }
 
-/// Looks for tiles from above `top`, the board's largest, up to `ceiling`.
-pub(super) fn search(board: ByteRows<MAX_SIDE>, moves: u8, top: u8, ceiling: u8) -> Found {
+/// Looks for higher tiles than `found` has, which starts as the board's largest, up to `ceiling`.
+pub(super) fn search(board: ByteRows<MAX_SIDE>, moves: u8, ceiling: u8, found: &mut Found) {
     match board.rows.max(board.columns) {
-        ..=4 => search_in::<4>(board, moves, top, ceiling),
-        _ => search_in::<MAX_SIDE>(board, moves, top, ceiling),
+        ..=4 => search_in::<4>(board, moves, ceiling, found),
+        _ => search_in::<MAX_SIDE>(board, moves, ceiling, found),
     }
 }
 
 fn search_in<const SIDE: usize>(
     board: ByteRows<MAX_SIDE>,
     moves: u8,
-    top: u8,
     ceiling: u8,
-) -> Found {
-    let found = Found { best: top, path: Path::EMPTY, is_proven: true, nodes: 0 };
+    found: &mut Found,
+) {
+    found.is_proven = true;
     let mut search = Search { found, ceiling, moves, play: [Direction::Left; 256] };
     let ByteRows { rows, columns, .. } = board;
     let words: [u64; SIDE] = std::array::from_fn(|row| board.words[row]);
@@ -47,18 +47,17 @@ fn search_in<const SIDE: usize>(
         Direction::Up,
         moves,
     );
-    search.found
 }
 
-struct Search {
-    found: Found,
+struct Search<'a> {
+    found: &'a mut Found,
     ceiling: u8,
     moves: u8,
     /// The moves that lead to the present board.
     play: [Direction; 256],
 }
 
-impl Search {
+impl Search<'_> {
     /// Makes both moves along the rows of `lines`, which is transposed if `forward` is up.
     fn visit<const SIDE: usize>(
         &mut self,
@@ -80,9 +79,11 @@ impl Search {
         let (ByteRows { rows, columns, .. }, depth) = (lines, usize::from(self.moves - moves_left));
         let after = patterns::along_rows::<SIDE, SIDE>(lines.words, rows, columns);
         if !all_at_most(&after.lines[0], self.found.best) {
-            (self.found.best, self.found.path, self.play[depth]) =
-                (self.found.best + 1, Path::EMPTY, forward);
-            self.play[..=depth].iter().for_each(|&direction| self.found.path.push(direction));
+            self.found.best += 1;
+            if let Some(path) = &mut self.found.path {
+                (*path, self.play[depth]) = (Path::EMPTY, forward);
+                self.play[..=depth].iter().for_each(|&direction| path.push(direction));
+            }
         }
 
         let from_cell_0 =
@@ -93,9 +94,6 @@ impl Search {
         for (end, direction) in [forward, forward.opposite()].into_iter().enumerate() {
             self.play[depth] = direction;
             let words = after.lines[end];
-            if after.merged != 0 && (end == 0 || !are_twins) {
-                self.visit(ByteRows { words, rows, columns }, forward, moves_left - 1);
-            }
             if after.moved[end] {
                 let across = ByteRows {
                     words: transposed::<SIDE, SIDE>(words),
@@ -103,6 +101,9 @@ impl Search {
                     columns: rows,
                 };
                 self.visit(across, sideways, moves_left - 1);
+            }
+            if after.merged != 0 && (end == 0 || !are_twins) {
+                self.visit(ByteRows { words, rows, columns }, forward, moves_left - 1);
             }
         }
     }

@@ -11,7 +11,6 @@ use super::ranks::{Rank, Ranks};
 use super::rules::quota;
 use super::shortest::shorten;
 use super::small_board::{self, Found};
-use crate::Direction;
 use crate::tiles::limits::Clock;
 use crate::tiles::tile::{bit_length, tile_with_bit_length};
 use crate::tiles::{Board, TileBoard};
@@ -145,7 +144,7 @@ impl Solver {
         let top = bit_length(board.largest_tile());
         let ceiling = bit_length(board.tile_sum()).min(top.saturating_add(moves));
         if top == ceiling {
-            return proven(top, wanted.moves(&Path::EMPTY), Statistics::default());
+            return proven(top, wanted.empty_path().as_ref(), Statistics::default());
         }
         self.search(board, moves, wanted, (top, ceiling))
     }
@@ -160,15 +159,15 @@ impl Solver {
         let clock = Clock::start_if(true);
         let may_start =
             self.settings.limits.stop(clock).is_none() && self.settings.node_limit != Some(0);
-        let found = match board.byte_rows().filter(|_| may_start) {
-            Some(rows) => small_board::search(rows, moves, top, ceiling),
-            None => Found { best: top, path: Path::EMPTY, is_proven: false, nodes: 0 },
-        };
+        let mut found = Found { best: top, path: wanted.empty_path(), is_proven: false, nodes: 0 };
+        if let Some(rows) = board.byte_rows().filter(|_| may_start) {
+            small_board::search(rows, moves, ceiling, &mut found);
+        }
         if (found.is_proven || found.best == ceiling) && wanted != Play::Shortest {
             let memory = self.engine.as_ref().map_or(0, Engine::bytes);
             let statistics =
                 Statistics { nodes: found.nodes, cache_hits: 0, memory, elapsed: clock.elapsed() };
-            return proven(found.best, wanted.moves(&found.path), statistics);
+            return proven(found.best, found.path.as_ref(), statistics);
         }
         let monitor = Monitor::new(self.settings.clone(), clock, found.nodes);
         let mut engine = Engine::start(self.engine.take(), monitor, self.threads, self.memory);
@@ -188,14 +187,14 @@ enum Play {
 
 impl Play {
     #[inline]
-    fn moves(self, path: &Path) -> Option<Vec<Direction>> {
-        (self != Self::None).then(|| path.iter().collect())
+    fn empty_path(self) -> Option<Path> {
+        (self != Self::None).then_some(Path::EMPTY)
     }
 }
 
 #[inline]
-fn proven(bit_length: u8, moves: Option<Vec<Direction>>, statistics: Statistics) -> Outcome {
-    let tile = tile_with_bit_length(bit_length);
+fn proven(bit_length: u8, path: Option<&Path>, statistics: Statistics) -> Outcome {
+    let (tile, moves) = (tile_with_bit_length(bit_length), path.map(|path| path.iter().collect()));
     Outcome { best_tile: tile, upper_bound: tile, moves, stopped: None, statistics }
 }
 
@@ -212,13 +211,15 @@ fn raise(engine: &mut Engine, board: &Board, moves: u8, wanted: Play, found: &Fo
         }
         let question = Question { ranks: ranks.clone(), moves, target: best + 1, enough: ceiling };
         let answer = engine.ask(board, question);
-        (best, path) = answer.made.unwrap_or((best, path));
+        if let Some((rank, made_by)) = answer.made {
+            (best, path) = (rank, path.and(Some(made_by)));
+        }
         if answer.nothing_higher {
             ceiling = best;
         }
     }
 
-    let mut play = wanted.moves(&path);
+    let mut play = path.map(|path| path.iter().collect());
     if let Some(play) = play.as_mut().filter(|_| wanted == Play::Shortest) {
         shorten(engine, board, tile_of(best), play);
     }

@@ -1,9 +1,11 @@
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
 use serde::Serialize;
-use slideroll::tiles::{Board, Outcome, Solver, Stop, TileBoard};
+use slideroll::tiles::{Board, Outcome, Progress, Solver, Stop, TileBoard};
 use slideroll::{Direction, text};
 
 use crate::arguments::{DEFAULT_MOVES, Shared, Tiles};
@@ -11,6 +13,7 @@ use crate::exit::{Failure, Status};
 use crate::{console, input, json, notation, render};
 
 const QUIET_SEARCH: Duration = Duration::from_secs(1);
+const LONG_PROOF: Duration = Duration::from_secs(2);
 /// A case that took this long is shown at once, since the next may be slow too.
 const SLOW_CASE: Duration = Duration::from_millis(5);
 
@@ -68,15 +71,17 @@ fn search_all(
     }
 
     let (started, on_terminal) = (Instant::now(), io::stderr().is_terminal());
-    let mut unfinished = 0;
+    let wants_play = shared.json || shared.explain || shared.svg.is_some();
+    let (may_advise, mut unfinished) = (Arc::new(AtomicBool::new(true)), 0);
     for (index, board) in boards.iter().enumerate() {
         solver
             .time_limit(arguments.time_limit.map(|limit| limit.saturating_sub(started.elapsed())));
-        let spinner = on_terminal.then(|| show_progress(&mut solver));
-        let outcome = if shared.json || shared.explain || shared.svg.is_some() {
-            solver.best_play(board, arguments.moves)
-        } else {
-            solver.best_tile(board, arguments.moves)
+        let spinner = on_terminal.then(ProgressBar::new_spinner);
+        solver.on_progress(reporter(spinner.clone(), may_advise.clone()));
+        let outcome = match (wants_play, arguments.any_play) {
+            (false, _) => solver.best_tile(board, arguments.moves),
+            (true, false) => solver.best_play(board, arguments.moves),
+            (true, true) => solver.any_play(board, arguments.moves),
         };
         spinner.inspect(ProgressBar::finish_and_clear);
 
@@ -88,7 +93,7 @@ fn search_all(
                 moves: notation::play(moves),
                 exact: outcome.is_exact(),
                 upper_bound: outcome.upper_bound,
-                shortest: outcome.stopped.is_none(),
+                shortest: outcome.stopped.is_none() && !arguments.any_play,
             };
             json::write_line(out, &object)?;
         } else {
@@ -114,28 +119,32 @@ fn shortfall(outcome: &Outcome, stop: Stop) -> String {
     let cause = if stop == Stop::Cancelled { "interrupted" } else { "time limit reached" };
     let Outcome { best_tile, upper_bound, .. } = outcome;
     if outcome.is_exact() {
-        format!("{cause}: {best_tile} is proven, but its moves may not be the shortest")
+        format!(
+            "{cause}: {best_tile} is proven, but its moves may not be the shortest; --any-play asks for no more"
+        )
     } else {
         format!("{cause}: {best_tile} is unproven; the upper bound is {upper_bound}")
     }
 }
 
-fn show_progress(solver: &mut Solver) -> ProgressBar {
-    let spinner = ProgressBar::new_spinner();
-    let shown = spinner.clone();
-    solver.on_progress(move |progress| {
-        if progress.elapsed >= QUIET_SEARCH {
-            shown.set_message(format!(
-                "{} s, {} nodes: best {}, at most {}",
-                progress.elapsed.as_secs(),
-                HumanCount(progress.nodes),
-                progress.best_tile,
-                progress.upper_bound,
+/// Shows a long search on the spinner, and advises once if only the shortest play is still sought.
+fn reporter(spinner: Option<ProgressBar>, may_advise: Arc<AtomicBool>) -> impl Fn(Progress) {
+    move |Progress { best_tile, upper_bound, nodes, elapsed, .. }| {
+        if elapsed >= LONG_PROOF && best_tile == upper_bound && may_advise.swap(false, Relaxed) {
+            spinner.iter().for_each(ProgressBar::finish_and_clear);
+            console::say(format_args!(
+                "{best_tile} is proven, and its fewest moves are being sought; --any-play skips that"
             ));
-            shown.tick();
+            spinner.iter().for_each(ProgressBar::reset);
         }
-    });
-    spinner
+        if let Some(spinner) = spinner.as_ref().filter(|_| elapsed >= QUIET_SEARCH) {
+            let (seconds, nodes) = (elapsed.as_secs(), HumanCount(nodes));
+            spinner.set_message(format!(
+                "{seconds} s, {nodes} nodes: best {best_tile}, at most {upper_bound}"
+            ));
+            spinner.tick();
+        }
+    }
 }
 
 fn show(

@@ -12,7 +12,9 @@ use crate::tiles::search::rules::quota::Quotas;
 use crate::tiles::search::rules::two_moves::TwoMoveBound;
 use crate::tiles::search::table::Table;
 
-/// Nodes with more lines than this seldom meet again, so they skip the table one move sooner.
+/// Nodes with more lines than this seldom meet again: under 1% do at 20x20. So they skip the table
+/// from three moves before a quota is due, and the others from one. At 20x20 that costs 1% more
+/// nodes, and saves two thirds of the claims; at 12x12, a limit of 8 would cost 3% more.
 const MANY_LINES: u8 = 12;
 
 /// Where children go.
@@ -52,7 +54,7 @@ impl ChildBuffers {
         sink: &mut Sink<'_>,
     ) -> u64 {
         let (count, stride) = (usize::from(parent.lines), Row::<BITS, CHUNKS>::WORDS);
-        let lines = [&merged.forward[..count * stride], &merged.back[..count * stride]];
+        let lines = [&merged.forward[..count * stride], &merged.back()[..count * stride]];
         let (lengths, Wanted { along, mut across }) = (&merged.lengths[..count], wanted);
         let width = usize::from(lengths.iter().copied().fold(0, u8::max));
         let turned_words = width * words_for(BITS, count);
@@ -126,7 +128,7 @@ impl Sink<'_> {
         child.moves_left -= 1;
         // A child with a quota due soon has few children, and is quicker to search again
         // than to store.
-        let moves_ahead = if child.lines > MANY_LINES { 2 } else { 1 };
+        let moves_ahead = if child.lines > MANY_LINES { 3 } else { 1 };
         let due = self.quotas.due(&child.merges, child.moves_left.saturating_sub(moves_ahead));
         let is_cheap = due.needed > 0;
         let is_new = is_cheap || self.table.claim(&child, &self.list.words[child.start..]);

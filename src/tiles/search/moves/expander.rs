@@ -90,7 +90,7 @@ impl Expander {
             return;
         }
         let differs = merged.merge_back::<BITS, CHUNKS>(count);
-        let back = if back_is_alike { forward } else { pairs_in(&merged.back, &merged.lengths) };
+        let back = if back_is_alike { forward } else { pairs_in(merged.back(), &merged.lengths) };
 
         // Without a merge, these children would repeat a node: see `rules::idle`.
         let is_idle = node.rests.map(|rests| rests && !merged.has_merged);

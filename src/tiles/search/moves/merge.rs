@@ -10,8 +10,8 @@ use crate::tiles::search::rules::twins::{self, triples};
 pub(super) struct MergedLines {
     /// The lines after the forward move.
     pub(super) forward: Lines,
-    /// The lines after the back move, starting at cell 0 too.
-    pub(super) back: Lines,
+    /// The lines after the back move, starting at cell 0 too, if any had three equal tiles in a row.
+    back: Lines,
     /// Of each line after either move.
     pub(super) lengths: [u8; MAX_CELLS],
     /// Whether any pair merged.
@@ -82,12 +82,21 @@ impl MergedLines {
         })
     }
 
+    /// The lines after [`merge_back`](Self::merge_back), starting at cell 0.
+    #[inline(always)]
+    pub(super) fn back(&self) -> &Lines {
+        if self.with_triples == 0 { &self.forward } else { &self.back }
+    }
+
     /// Makes the back move, and says whether its lines differ from the forward move's.
     #[inline(always)]
     pub(super) fn merge_back<const BITS: usize, const CHUNKS: usize>(
         &mut self,
         count: usize,
     ) -> bool {
+        if self.with_triples == 0 {
+            return false;
+        }
         let stride = Row::<BITS, CHUNKS>::WORDS;
         self.back[..count * stride].copy_from_slice(&self.forward[..count * stride]);
         let mut differs = false;
