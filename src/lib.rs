@@ -26,6 +26,7 @@ mod bits;
 mod cell;
 pub mod dice;
 mod direction;
+mod lanes;
 mod lock;
 mod random;
 pub mod reference;

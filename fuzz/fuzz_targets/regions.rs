@@ -10,6 +10,9 @@ libfuzzer_sys::fuzz_target!(|input: Numbers<200>| {
     let expected = reference::dice::regions(&input.0);
     assert!(regions.labels().eq(expected.iter().flatten().map(|&(label, _)| label)));
     assert_eq!(regions.labels().max(), Some(regions.count() - 1));
+    let mut written = vec![0; regions.labels().len()];
+    regions.write_labels(&mut written).unwrap();
+    assert!(regions.labels().eq(written.into_iter().map(|label| label as usize)));
     for (row, line) in expected.iter().enumerate() {
         for (column, &(label, size)) in line.iter().enumerate() {
             let cell = Cell::new(row, column);

@@ -1,8 +1,8 @@
 use std::fmt;
 
-use super::Grid;
 use super::runs::Runs;
 use super::union_find::UnionFind;
+use super::{Grid, GridError};
 use crate::Cell;
 
 /// The 4-connected regions of equal numbers in a grid.
@@ -85,6 +85,21 @@ impl Regions {
             runs_begun += usize::from(starts);
             self.labels[runs_begun - 1] as usize
         })
+    }
+
+    /// Writes each cell's label, in reading order. It is several times faster than collecting
+    /// [`labels`](Self::labels).
+    ///
+    /// # Errors
+    ///
+    /// Unless the slice is as long as the grid has cells.
+    pub fn write_labels(&self, labels: &mut [u32]) -> Result<(), GridError> {
+        let (expected, found) = (self.rows * self.columns, labels.len());
+        if found != expected {
+            return Err(GridError::Length { expected, found });
+        }
+        self.runs.spread(&self.labels, labels);
+        Ok(())
     }
 
     /// Each region's size, by label.

@@ -13,6 +13,7 @@ use bitvec::vec::BitVec;
 
 use super::Grid;
 use crate::bits::ones;
+use crate::lanes::{Lanes, WIDE};
 
 /// Cells in a word of bits.
 const BLOCK: usize = usize::BITS as usize;
@@ -86,6 +87,30 @@ impl Runs {
         }
     }
 
+    /// Copies each run's value to its cells.
+    pub(super) fn spread(&self, by_run: &[u32], by_cell: &mut [u32]) {
+        /// With more runs than this in a block, a step for each cell beats a loop for each run.
+        const FEW_RUNS: u32 = 4;
+
+        let blocks = self.starts.as_raw_slice().iter().zip(self.counts.windows(2));
+        for (cells, (&starts, counts)) in by_cell.chunks_mut(BLOCK).zip(blocks) {
+            let mut begun = counts[0] as usize;
+            if counts[1] - counts[0] > FEW_RUNS {
+                for (bit, cell) in cells.iter_mut().enumerate() {
+                    begun += starts >> bit & 1;
+                    *cell = by_run[begun - 1];
+                }
+                continue;
+            }
+            let mut first = 0;
+            for end in ones(starts as u64).chain([cells.len()]) {
+                // Before the grid's first run, the stretch is empty.
+                cells[first..end].fill(by_run[begun.max(1) - 1]);
+                (first, begun) = (end, begun + 1);
+            }
+        }
+    }
+
     /// For each cell in order, whether it starts a run.
     pub(super) fn starts(&self) -> impl ExactSizeIterator<Item = bool> {
         // The bit vector's own iterator costs half a nanosecond more a cell.
@@ -97,7 +122,7 @@ impl Runs {
 /// A bit for each cell of the block at `first` that equals the cell `distance` before it.
 #[inline]
 fn equal_to_earlier(numbers: &[u8], first: usize, distance: usize) -> usize {
-    const LOW_SEVEN: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    type Bytes = Lanes<WIDE>;
     let whole_block = |first: usize| numbers[first..].first_chunk::<BLOCK>();
     let (Some(later), Some(earlier)) =
         (whole_block(first), first.checked_sub(distance).and_then(whole_block))
@@ -112,9 +137,7 @@ fn equal_to_earlier(numbers: &[u8], first: usize, distance: usize) -> usize {
         later.as_chunks().0.iter().zip(earlier.as_chunks().0).enumerate()
     {
         let difference = u64::from_le_bytes(*later) ^ u64::from_le_bytes(*earlier);
-        let zero_bytes = !(((difference & LOW_SEVEN) + LOW_SEVEN) | difference | LOW_SEVEN);
-        // The product gathers the eight top bits into the top byte.
-        equal |= ((zero_bytes.wrapping_mul(0x0002_0408_1020_4081) >> 56) as usize) << (8 * index);
+        equal |= (Bytes::gather(Bytes::empty(difference)) as usize) << (8 * index);
     }
     equal
 }

@@ -84,7 +84,7 @@ pub struct Valuation<'a> {
     pub evaluate: &'a dyn Fn(&[Vec<u64>]) -> f64,
     /// Whether the tiles that merges make are added to the value.
     pub counts_rewards: bool,
-    /// The value of a lost game, and the least that a board with the player to move is worth.
+    /// The value of a lost game. Unless rewards count, no board with the player to move is worth less.
     pub loss: f64,
 }
 
@@ -120,7 +120,9 @@ fn value_before_spawn(board: &[Vec<u64>], depth: u8, valuation: Valuation<'_>) -
                 let mut spawned = board.to_vec();
                 spawned[row][column] = tile;
                 let replies = move_values(&spawned, depth - 1, valuation);
-                sum += probability * replies.into_iter().flatten().fold(valuation.loss, f64::max);
+                let floor = (!valuation.counts_rewards).then_some(valuation.loss);
+                let best = replies.into_iter().flatten().chain(floor).reduce(f64::max);
+                sum += probability * best.unwrap_or(valuation.loss);
             }
         }
     }

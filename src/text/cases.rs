@@ -7,7 +7,7 @@ use super::answers::Answers;
 use super::error::{Position, counted};
 use super::formats::{Format, Headerless};
 use super::notes::{self, Before, Line};
-use super::rows::Run;
+use super::rows::{Run, cases_or_rows};
 use super::scanner::Scanner;
 use super::{Input, Layout, ReadError, StatedAnswer};
 
@@ -296,9 +296,4 @@ impl<F: Format> Reader<'_, F> {
 
 pub(super) fn too_many_cases(start: Position) -> ReadError {
     ReadError::new(TooLarge, start, format!("a file holds at most {MOST_CASES} cases"))
-}
-
-pub(super) fn cases_or_rows(start: Position) -> ReadError {
-    let cause = "each line could be a whole case, or a row of one case with no header: put each header on a line of its own";
-    ReadError::new(BadHeader, start, cause)
 }

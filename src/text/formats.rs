@@ -110,7 +110,7 @@ impl Format for Dice {
 
     fn other_header(length: usize) -> Option<&'static str> {
         (length == 2).then_some(
-            "; for a side and rolls use --format codetree, whose die is the mirrored one",
+            "; for codetree's \"n m\", write \"n n m\" and use the mirrored die, --die 1,5,3,2,4,6",
         )
     }
 

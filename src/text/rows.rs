@@ -8,8 +8,7 @@
 //! ```
 
 use super::ReadError;
-use super::ReadErrorKind::BadShape;
-use super::cases::cases_or_rows;
+use super::ReadErrorKind::{BadHeader, BadShape};
 use super::error::Position;
 use crate::tiles::Board;
 
@@ -43,6 +42,11 @@ pub(super) struct Run {
     not_rows: Option<ReadError>,
     /// Whether a whole case of another length follows at once, so that these are not rows.
     is_beside_case: bool,
+}
+
+pub(super) fn cases_or_rows(start: Position) -> ReadError {
+    let cause = "each line could be a whole case, or a row of one case with no header: put each header on a line of its own";
+    ReadError::new(BadHeader, start, cause)
 }
 
 pub(super) fn square_side(cells: usize) -> Option<usize> {

@@ -33,8 +33,7 @@ fn hint_values_each_legal_move() {
     assert_eq!(hint["move"], if values[3] > values[0] { "D" } else { "L" });
     assert!(hint["nodes"].as_u64() > Some(0) && hint["stopped"] == false);
 
-    let over =
-        r#"{"move":null,"values":{"L":null,"U":null,"R":null,"D":null},"nodes":0,"stopped":false}"#;
+    let over = r#"{"move":null,"values":{"L":null,"U":null,"R":null,"D":null},"nodes":0,"stopped":false,"board":[[2,4],[4,2]]}"#;
     assert_eq!(slideroll("hint --json", "[[2, 4], [4, 2]]").output(), format!("{over}\n"));
 }
 

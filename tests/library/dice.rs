@@ -244,3 +244,15 @@ fn bad_grids_and_walks_get_typed_errors() {
     assert_eq!(walk.set_start(outside), Err(WalkError::OffGrid(outside.cell)));
     assert_eq!(walk.start(), Pose::default());
 }
+
+#[test]
+fn written_labels_are_the_labels() {
+    let rng = &mut seeded(9);
+    for columns in (1..200).step_by(7) {
+        let regions = Regions::new(&Grid::from_rows(&numbers(rng, 5, columns)).unwrap());
+        let mut written = vec![u32::MAX; 5 * columns];
+        regions.write_labels(&mut written).unwrap();
+        assert!(regions.labels().eq(written.iter().map(|&label| label as usize)));
+        assert!(regions.write_labels(&mut written[1..]).is_err());
+    }
+}

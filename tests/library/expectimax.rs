@@ -172,3 +172,12 @@ fn the_built_in_evaluation_plays_every_shape_far_better_than_chance() {
         assert!(skilled > 4 * random, "{rows}x{columns}: {skilled} against {random}");
     }
 }
+
+#[test]
+fn a_move_whose_value_is_not_a_number_is_never_preferred() {
+    let board: Board = ". 2 / . .".parse().unwrap();
+    let left = board.play([Direction::Left]);
+    let heuristic = |after: &Board| if *after == left { f64::NAN } else { 1.0 };
+    let advice = Expectimax::with_heuristic(heuristic, 0.0).depth(0).best_move(&board).unwrap();
+    assert_eq!((advice.best, advice.value(Direction::Down)), (Some(Direction::Down), Some(1.0)));
+}

@@ -129,3 +129,37 @@ fn with_many_threads() {
     assert!(outcome.statistics.memory > 6 << 20, "the table never filled: {outcome:?}");
     assert!(peak_mebibytes() - before <= 24, "{} MiB", peak_mebibytes() - before);
 }
+
+#[test]
+fn a_search_ends_when_it_is_called_during_a_panic() {
+    struct Searches(mpsc::Sender<u64>);
+    impl Drop for Searches {
+        fn drop(&mut self) {
+            let mut solver = Solver::new();
+            let outcome =
+                solver.threads(2).node_limit(Some(1 << 18)).best_tile(&dense(1, 20), MOVES);
+            self.0.send(outcome.upper_bound).unwrap();
+        }
+    }
+    let (sender, receiver) = mpsc::channel();
+    let unwinding = move || {
+        let _searches = Searches(sender);
+        std::panic::resume_unwind(Box::new(()))
+    };
+    assert!(std::thread::spawn(unwinding).join().is_err());
+    assert!(receiver.iter().eq([answer(1)]));
+}
+
+#[test]
+fn a_progress_report_may_run_the_pools_jobs() {
+    let (pool, all_searched) =
+        (ThreadPoolBuilder::new().num_threads(2).build().unwrap(), Barrier::new(2));
+    let stops = pool.broadcast(|context| {
+        let mut solver = Solver::new();
+        solver.time_limit(Some(Duration::from_millis(250))).on_progress(|_| _ = rayon::yield_now());
+        let stop = (context.index() == 0).then(|| solver.best_tile(&dense(1, 20), 22).stopped);
+        all_searched.wait();
+        stop.flatten()
+    });
+    assert_eq!(stops, [Some(Stop::TimeLimit), None]);
+}

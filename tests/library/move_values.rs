@@ -26,10 +26,10 @@ pub fn assert_values_agree<B: TileBoard>(rows: &[Vec<u64>], depth: u8, variant: 
     // About half of the boards are worth less than this.
     let loss = 500.0 * (board.rows() + board.columns()) as f64;
     let of_board = |board: &B| board_value(&board.to_rows());
-    let (mut search, counts_rewards, loss) = match variant / 3 % 3 {
+    let (mut search, counts_rewards, loss_value) = match variant / 3 % 3 {
         0 => (Expectimax::with_line_heuristic(line_value, loss), false, loss),
         1 => (Expectimax::with_heuristic(of_board, loss), false, loss),
-        _ => (Expectimax::with_value_function(of_board), true, 0.0),
+        _ => (Expectimax::with_value_function(|board: &B| of_board(board) - loss), true, 0.0),
     };
     search.odds(SpawnOdds::from_weights(spawns).unwrap()).depth(depth);
     search.memory_limit([0, 400, 1 << 20][usize::from(variant / 9 % 3)]);
@@ -40,10 +40,13 @@ pub fn assert_values_agree<B: TileBoard>(rows: &[Vec<u64>], depth: u8, variant: 
         );
     };
 
-    let valuation = Valuation { spawns, evaluate: &board_value, counts_rewards, loss };
+    let evaluate = &|rows: &[Vec<u64>]| board_value(rows) - if counts_rewards { loss } else { 0.0 };
+    let valuation = Valuation { spawns, evaluate, counts_rewards, loss: loss_value };
     for (value, expected) in advice.values.into_iter().zip(move_values(rows, depth, valuation)) {
         let agrees = match (value, expected) {
-            (Some(value), Some(expected)) => (value - expected).abs() <= 1e-10 * expected.abs(),
+            (Some(value), Some(expected)) => {
+                (value - expected).abs() <= 1e-10 * (expected.abs() + loss)
+            }
             _ => value == expected,
         };
         assert!(

@@ -14,5 +14,5 @@ fn node_counts_are_pinned() {
             .map(|board| Solver::new().threads(1).best_play(&board, moves).statistics.nodes)
             .sum::<u64>()
     });
-    assert_eq!(counts, [2892, 69003, 50681, 91916, 20510, 3413]);
+    assert_eq!(counts, [2892, 69003, 50681, 91925, 20510, 3413]);
 }

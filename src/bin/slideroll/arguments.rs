@@ -127,7 +127,7 @@ Examples:
 pub struct Hint {
     /// The input; none or - is standard input
     pub file: Option<PathBuf>,
-    /// The most nodes to search for a move [default: about a millisecond's worth]
+    /// The budget of nodes for a move; roomy boards take less [default: 150000]
     #[arg(long, value_name = "NODES")]
     pub effort: Option<u64>,
     /// Stop searching after this long, print the best moves so far, and exit with 3
@@ -153,7 +153,7 @@ pub struct Selfplay {
     /// The same seed gives the same games [default: a new one]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
-    /// The most nodes to search for a move [default: about a millisecond's worth]
+    /// The budget of nodes for a move; roomy boards take less [default: 150000]
     #[arg(long, value_name = "NODES")]
     pub effort: Option<u64>,
     /// The most games at once [default: all cores]

@@ -15,8 +15,10 @@ mod notation;
 mod parallel;
 mod player;
 mod practice;
+mod random;
 mod render;
 mod selfplay;
+mod signals;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -2,6 +2,8 @@ use std::cmp::Ordering;
 
 use super::heap::HeapBoard;
 use super::inline::InlineBoard;
+use super::storage::Board;
+use super::storage::Storage::{Heap, Inline};
 use crate::bits::ones;
 use crate::tiles::byte_rows::{self, ByteRows, Bytes, cell_at};
 use crate::tiles::drawing::drawn_as_text;
@@ -13,34 +15,6 @@ use crate::tiles::{
     BoardError, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard, packed,
 };
 use crate::{Cell, Direction};
-
-/// A board of 1 to 64 rows and 1 to 64 columns. Most of its methods come from [`TileBoard`]. Up to
-/// 8x8 it allocates nothing.
-///
-/// Tiles are powers of two from 1 up, and may sum to [`Board::MAX_TILE_SUM`], so no merge can
-/// overflow. Boards sort by rows, then columns, then tiles from the last cell back to the first,
-/// which is also how the other boards sort.
-///
-/// ```
-/// use slideroll::Direction;
-/// use slideroll::tiles::Board;
-///
-/// let board: Board = "2 2 4 2 2 2
-///                     . 8 . . 8 1".parse()?;
-/// assert_eq!(board.play([Direction::Left]), " 4 4 4 2 . .
-///                                            16 1 . . . .".parse()?);
-/// # Ok::<(), slideroll::tiles::BoardError>(())
-/// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Board(Storage);
-
-/// The shape alone decides, so equal boards are stored alike. Both hold bit lengths of tiles.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Storage {
-    Inline(InlineBoard),
-    Heap(HeapBoard),
-}
-use Storage::{Heap, Inline};
 
 /// The largest board can be full of tiles of this bit length, so their sum needs no check.
 const SAFE_BIT_LENGTH: u8 =

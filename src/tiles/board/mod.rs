@@ -3,5 +3,6 @@
 mod general;
 mod heap;
 mod inline;
+mod storage;
 
-pub use general::Board;
+pub use storage::Board;

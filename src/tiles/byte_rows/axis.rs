@@ -1,7 +1,8 @@
 //! The two moves along an axis, and the transposition that turns one axis into the other.
 
-use super::MAX_SIDE;
-use crate::tiles::packed::{WIDE, swap_corners};
+use crate::tiles::packed::{Lanes, WIDE, swap_corners};
+
+pub(crate) const MAX_SIDE: usize = Lanes::<WIDE>::PER_WORD;
 
 /// The lines after the move toward their first cell, then after the move toward their last.
 #[derive(Clone, Copy)]

@@ -23,8 +23,6 @@ pub(super) mod patterns;
 mod rows;
 pub(super) mod whole_lines;
 
-pub(super) use axis::{AxisMoves, transposed};
+pub(super) use axis::{AxisMoves, MAX_SIDE, transposed};
 pub(super) use line_values::{LineValues, ShortValues};
-pub(super) use rows::{
-    ByteRows, Bytes, MAX_SIDE, all_at_most, cell_at, first_cells, for_each_line,
-};
+pub(super) use rows::{ByteRows, Bytes, all_at_most, cell_at, first_cells, for_each_line};

@@ -2,14 +2,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::transposed;
+use super::{MAX_SIDE, transposed};
 use crate::Cell;
 use crate::tiles::packed::{Lanes, WIDE};
 use crate::tiles::{MoveSet, Symmetry};
 
 pub(crate) type Bytes = Lanes<WIDE>;
-
-pub(crate) const MAX_SIDE: usize = Bytes::PER_WORD;
 
 /// Every bit of a row's first `cells` cells.
 #[inline(always)]

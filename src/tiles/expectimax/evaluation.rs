@@ -7,7 +7,8 @@ use crate::tiles::{OverflowError, Slide, TileBoard};
 #[derive(Clone, Copy)]
 pub(super) struct Scoring {
     pub(super) counts_rewards: bool,
-    /// The value of a lost game, and the least that any position is worth.
+    /// The value of a lost game. Without rewards it is also the least that any position is worth,
+    /// or a heuristic would rather lose than play on from an ugly board.
     pub(super) loss: f64,
 }
 
@@ -19,12 +20,13 @@ impl Scoring {
         position: &B,
         mut value: impl FnMut(&B) -> Result<f64, E>,
     ) -> Result<f64, E> {
-        let mut best = self.loss;
+        let mut best = f64::NEG_INFINITY;
         for slide in position.slides()?.iter().filter(|slide| slide.moved) {
             let value = self.reward(slide.reward) + value(&slide.board)?;
             best = if value > best { value } else { best };
         }
-        Ok(best)
+        let is_kept = best > if self.counts_rewards { f64::NEG_INFINITY } else { self.loss };
+        Ok(if is_kept { best } else { self.loss })
     }
 
     #[inline(always)]

@@ -33,13 +33,14 @@ const DEFAULT_MEMORY: usize = 64 << 20;
 ///                                  8   4   4".parse()?;
 /// let advice = Expectimax::new().effort(10_000).best_move(&board)?;
 /// assert_eq!(advice.best, Some(Direction::Left));
-/// assert_eq!(advice.values[Direction::Up.index()], None);
+/// assert_eq!(advice.value(Direction::Up), None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// An *afterstate* is the board after a move and before its spawn, and a *node* is a board after a
 /// spawn, with its four moves. Evaluations are of afterstates. A board with the player to move is
-/// worth its best move, and never less than a lost game.
+/// worth its best move, and with a heuristic never less than a lost game. An evaluation should be
+/// finite: a move whose value is NaN counts as the worst.
 pub struct Expectimax<'a, B> {
     evaluation: Box<dyn Evaluation<B> + 'a>,
     counts_rewards: bool,
@@ -77,6 +78,14 @@ pub struct Advice {
     pub stopped: Option<Stop>,
 }
 
+impl Advice {
+    /// The value of one move, or `None` if it is not legal.
+    #[inline]
+    pub fn value(&self, direction: Direction) -> Option<f64> {
+        self.values[direction.index()]
+    }
+}
+
 impl<'a, B: TileBoard> Expectimax<'a, B> {
     /// A search with the built-in evaluation, the real game's spawns and the default effort.
     ///
@@ -94,7 +103,7 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
 
     /// [`with_heuristic`](Self::with_heuristic) for a sum over the rows and columns, as in a
     /// [`FixedLineTable`](crate::tiles::FixedLineTable). Up to 4x4 it is several times faster than
-    /// such a table. A tile of 1 is given as a 2.
+    /// such a table. `line` gets exponents, with that of a 2 for a tile of 1.
     pub fn with_line_heuristic(
         line: impl Fn(&[u8]) -> f32 + Send + Sync + 'static,
         loss: f64,
@@ -106,12 +115,13 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     /// an afterstate, as a learned network does. Rewards count, and a lost game adds 0.
     ///
     /// ```
+    /// use slideroll::Direction;
     /// use slideroll::tiles::{Expectimax, SmallBoard};
     ///
     /// // No game on 2x2 lasts 40 moves, so the estimate is never used and the value is exact.
     /// let board: SmallBoard<2, 2> = "16 8 / 4 4".parse()?;
     /// let advice = Expectimax::with_value_function(|_| 0.0).depth(40).best_move(&board)?;
-    /// assert!(advice.values[2].unwrap() >= 8.0 + 16.0 + 32.0);
+    /// assert!(advice.value(Direction::Right).unwrap() >= 8.0 + 16.0 + 32.0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_value_function(score_to_come: impl Fn(&B) -> f64 + Send + 'a) -> Self {
@@ -242,6 +252,7 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
             let Some(value) = values[direction.index()] else { continue };
             let may_survive = self.counts_rewards
                 || slide.board.spawns(self.odds).any(|spawn| !spawn.board.is_game_over());
+            let value = if value.is_nan() { f64::NEG_INFINITY } else { value };
             if best.is_none_or(|(_, merit)| (may_survive, value) > merit) {
                 best = Some((direction, (may_survive, value)));
             }

@@ -9,21 +9,16 @@
 //! ```
 
 mod gaps;
-mod lanes;
 mod row;
 mod tables;
 mod transpose;
 
+pub(crate) use crate::lanes::{Lanes, NARROW, WIDE};
 pub(crate) use gaps::close_gaps;
-pub(crate) use lanes::Lanes;
 pub(crate) use row::{Row, with_chunks};
 pub(crate) use tables::{RowTables, Squeeze, boxed};
 pub(crate) use transpose::{swap_corners, transpose};
 
-/// Bits in a lane that holds values up to 15.
-pub(crate) const NARROW: usize = 4;
-/// Bits in a lane that holds any value.
-pub(crate) const WIDE: usize = 8;
 /// Cells that one table look-up moves.
 pub(crate) const CHUNK: usize = 8;
 /// Cells in the longest row.

@@ -22,7 +22,7 @@ use crate::tiles::packed::{Lanes, NARROW, WIDE};
 /// A search this small is over before another thread could help. Tests and fuzzers, whose boards
 /// are small enough for the reference, call for help at once.
 const NODES_BEFORE_THREADS: u64 = if cfg!(debug_assertions) { 64 } else { 768 };
-/// What a thread's buffers, stack and share of the allocator take on the boards of a contest. A cap
+/// What a thread's buffers, stack and share of the allocator take on a 20x20 board. A cap
 /// on memory allows a thread for each eight times this.
 const THREAD_BYTES: usize = 64 << 10;
 
@@ -197,13 +197,11 @@ impl Shared {
         struct SettleOnPanic<'a>(&'a Shared);
         impl Drop for SettleOnPanic<'_> {
             fn drop(&mut self) {
-                if std::thread::panicking() {
-                    self.0.settle(Answer::default());
-                }
+                self.0.settle(Answer::default());
             }
         }
 
-        let _guard = SettleOnPanic(self);
+        let guard = SettleOnPanic(self);
         while let Some((nodes, _busy)) = queue.take() {
             let mut worker = Worker { stack: nodes, ..self.take_worker() };
             self.work::<BITS>(&mut worker, |stack| {
@@ -212,6 +210,7 @@ impl Shared {
             });
             lock(&self.idle_workers).push(worker);
         }
+        std::mem::forget(guard);
     }
 
     fn run_beam_if_due<const BITS: usize>(&self, expander: &mut Expander) -> bool {

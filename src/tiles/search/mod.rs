@@ -13,7 +13,7 @@
 //! depth_first, beam    the exhaustive search, and one that finds a yes early
 //! work_queue, threads  how other threads help
 //! engine               answers a question with all of those
-//! shortest             finds the promised play by asking further questions
+//! shortest             finds the first shortest play by asking further questions
 //! small_board          a plain search that settles most small boards before any of this is set up
 //! solver               raises the tile until the answer is no
 //! ```

@@ -4,7 +4,8 @@
 //! search goes first. It allocates nothing and has no table, and gives up after a few nodes.
 //!
 //! It leaves out only these moves: an idle one; a second along the same axis after one that merged
-//! nothing, which does no more than making it first; and those that the quota rule forbids.
+//! nothing, which does no more than making it first, or after a back move that left the same lines
+//! as the forward one (`rules::twins`); and those that `rules::quota` forbids.
 
 use super::question::Path;
 use crate::Direction;

@@ -8,8 +8,12 @@
 //! which follow from the lines: the mass above a rank is the root's plus that rank's merges.
 //!
 //! ```text
-//! 2 2 4    left, then left    8 . .      right, then left    8 . .      one node, searched once
+//! 2 . 4     left, then up    2 4 .     up, then left    2 4 .     to move along the rows, both
+//! . . .                      8 . .                      8 . .     are one node, searched once
+//! 8 . .                      . . .                      . . .
 //! ```
+//!
+//! The beam may drop nodes that it has claimed, so it has a table of its own, and then proves nothing.
 //!
 //! Forgetting an entry merely repeats work. When that happens depends only on the cap and on the
 //! nodes claimed, never on memory kept from earlier searches, and it allocates nothing.

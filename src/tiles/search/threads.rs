@@ -5,6 +5,7 @@
 //! are refused, or if they were lost in a `fork`; and it never runs its caller's other jobs.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::error::Error;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
@@ -55,7 +56,13 @@ impl Helpers {
         });
         for _ in 0..self.count() {
             let invitation = invitation.clone();
-            let help = move || invitation.accept();
+            let help = move || {
+                // A progress report that waits on rayon may run this job on a thread that is in the
+                // middle of the work, and that would then wait for itself.
+                if !IS_AT_WORK.get() {
+                    invitation.accept();
+                }
+            };
             match self {
                 Self::Pool(_) => rayon::spawn(help),
                 Self::Own(_) if start_thread(help) => {}
@@ -70,6 +77,8 @@ impl Helpers {
     }
 }
 
+thread_local!(static IS_AT_WORK: Cell<bool> = const { Cell::new(false) });
+
 struct Invitation {
     /// Each thread at work holds a read lock, so taking the write lock waits for just those.
     work: RwLock<Option<Box<dyn Fn() + Send + Sync>>>,
@@ -78,11 +87,13 @@ struct Invitation {
 
 impl Invitation {
     fn accept(&self) {
+        let was_at_work = IS_AT_WORK.replace(true);
         if let Some(work) = &*self.work.read().unwrap_or_else(PoisonError::into_inner)
             && let Err(panic) = panic::catch_unwind(AssertUnwindSafe(work))
         {
             lock(&self.panic).get_or_insert(panic);
         }
+        IS_AT_WORK.set(was_at_work);
     }
 }
 

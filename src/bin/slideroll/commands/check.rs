@@ -5,9 +5,9 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use crate::arguments::Check;
 use crate::check::{self, Finding, Judge, Program, Report};
-use crate::console;
 use crate::exit::{Failure, Status, unless_closed};
 use crate::practice::{self, Suite};
+use crate::{console, signals};
 
 pub fn run(arguments: &Check, out: &mut impl Write) -> Result<Status, Failure> {
     let problem = &*super::problem(&arguments.practice)?;
@@ -15,7 +15,7 @@ pub fn run(arguments: &Check, out: &mut impl Write) -> Result<Status, Failure> {
     let (seed, cases) =
         (arguments.practice.seed.unwrap_or_else(practice::fresh_seed), arguments.cases as usize);
     // The program is in a group of its own, which no signal to ours would reach.
-    let interrupted = console::catch_signals(&[SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+    let interrupted = signals::catch(&[SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
 
     let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}").map_err(Failure::new)?;
     let progress =

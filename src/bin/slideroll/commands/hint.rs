@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use slideroll::Direction;
-use slideroll::tiles::{Advice, Board, Stop, TileBoard};
+use slideroll::tiles::{Advice, Board, TileBoard};
 
 use crate::arguments::Hint;
 use crate::exit::{Failure, Status};
 use crate::player::{self, with_board_type};
-use crate::{console, input, json, notation};
+use crate::{console, input, json, notation, signals};
 
 #[derive(Serialize)]
 struct HintJson {
@@ -19,6 +19,7 @@ struct HintJson {
     values: ValuesJson,
     nodes: u64,
     stopped: bool,
+    board: Vec<Vec<u64>>,
 }
 
 #[derive(Serialize)]
@@ -32,12 +33,12 @@ struct ValuesJson {
 
 pub fn run(arguments: &Hint, out: &mut impl Write) -> Result<Status, Failure> {
     let boards = input::read_positions(arguments.file.as_deref())?;
-    let interrupted = console::catch_signals(&[signal_hook::consts::SIGINT])?;
+    let interrupted = signals::catch(&[signal_hook::consts::SIGINT])?;
     let (started, mut cut_short) = (Instant::now(), 0);
     for (index, board) in boards.iter().enumerate() {
         let time_left = arguments.time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
         let advice = advise(board, arguments.effort, time_left, &interrupted);
-        write(advice, arguments.json, out)?;
+        write(board, advice, arguments.json, out)?;
         cut_short += usize::from(advice.stopped.is_some());
         if interrupted.load(std::sync::atomic::Ordering::Relaxed) {
             let left = notation::counted(boards.len() - index - 1, "board");
@@ -46,7 +47,6 @@ pub fn run(arguments: &Hint, out: &mut impl Write) -> Result<Status, Failure> {
             ));
             return Ok(Status::Stopped);
         }
-        debug_assert_ne!(advice.stopped, Some(Stop::Cancelled));
     }
     if cut_short > 0 {
         let hints = notation::counted(cut_short, "hint");
@@ -72,12 +72,20 @@ fn advise(
     })
 }
 
-fn write(advice: Advice, as_json: bool, out: &mut impl Write) -> std::io::Result<()> {
+fn write(
+    board: &Board,
+    advice: Advice,
+    as_json: bool,
+    out: &mut impl Write,
+) -> std::io::Result<()> {
     let best = advice.best.map(Direction::letter);
     if as_json {
         let [l, u, r, d] = advice.values;
         let (values, stopped) = (ValuesJson { l, u, r, d }, advice.stopped.is_some());
-        json::write_line(out, &HintJson { best, values, nodes: advice.nodes, stopped })?;
+        json::write_line(
+            out,
+            &HintJson { best, values, nodes: advice.nodes, stopped, board: board.to_rows() },
+        )?;
     } else {
         writeln!(out, "{}", best.map_or("over".into(), String::from))?;
     }

@@ -7,7 +7,7 @@ use crate::arguments::Selfplay;
 use crate::exit::{Failure, Status};
 use crate::notation::counted;
 use crate::selfplay::{self, Settings, Summary};
-use crate::{console, json, parallel};
+use crate::{console, json, parallel, signals};
 
 /// The built-in evaluation is slow past this.
 const LONGEST_SIDE: usize = 8;
@@ -21,7 +21,7 @@ pub fn run(arguments: &Selfplay, out: &mut impl Write) -> Result<Status, Failure
         shape: arguments.size,
         seed: super::seed_or_new(arguments.seed),
         effort: arguments.effort,
-        cancel: console::catch_signals(&[signal_hook::consts::SIGINT])?,
+        cancel: signals::catch(&[signal_hook::consts::SIGINT])?,
         moves_made: 0.into(),
     };
     let (games, threads) = (arguments.games.into(), super::threads(arguments.threads));

@@ -10,7 +10,7 @@ use slideroll::{Direction, text};
 
 use crate::arguments::{DEFAULT_MOVES, Shared, Tiles};
 use crate::exit::{Failure, Status};
-use crate::{console, input, json, notation, render};
+use crate::{console, input, json, notation, render, signals};
 
 const QUIET_SEARCH: Duration = Duration::from_secs(1);
 const LONG_PROOF: Duration = Duration::from_secs(2);
@@ -65,7 +65,7 @@ fn search_all(
     let (boards, shared) = (&input.cases, &arguments.shared);
     let mut solver = Solver::new();
     solver.threads(super::threads(arguments.threads));
-    solver.cancel_flag(console::catch_signals(&[signal_hook::consts::SIGINT])?);
+    solver.cancel_flag(signals::catch(&[signal_hook::consts::SIGINT])?);
     if let Some(bytes) = arguments.memory {
         solver.memory_limit(bytes);
     }

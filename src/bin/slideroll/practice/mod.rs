@@ -12,7 +12,9 @@ use std::ops::RangeInclusive;
 
 pub use case::{Case, Shape};
 pub use save::{prepare_folder, save};
-pub use suite::{Random, Suite, fresh_seed, random_stream};
+pub use suite::Suite;
+
+pub use crate::random::{Random, fresh_seed, random_stream};
 
 /// The longest side in both problems.
 const LONGEST_SIDE: usize = 20;

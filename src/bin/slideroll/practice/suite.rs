@@ -1,15 +1,13 @@
 //! The inputs of one run, from small to large. Each depends only on the seed and its place in the
 //! plan, so threads can make them in any order.
 
-use std::hash::{BuildHasher, RandomState};
-
 use itertools::Itertools;
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 
 use super::{Case, Problem, Shape};
+use crate::random::random_stream;
 
 /// A generator whose output is the same on every machine.
-pub type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// Tries at an input that a known mistake gets wrong.
 const TRIES_PER_MISTAKE: usize = 4000;
@@ -19,15 +17,6 @@ const ROWS: [usize; 41] = [
     4, 20, 3, 7, 5, 19, 4, 9, 6, 12, 3, 20, 5, 8, 4, 17, 2, 10, 5, 15, 4, 20, 6, 11, 3, 18, 5, 13,
     4, 7, 20, 16, 6, 5, 14, 4, 8, 20, 3, 6, 5,
 ];
-
-pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000
-}
-
-/// One of a seed's independent generators.
-pub fn random_stream(seed: u64, stream: u64) -> Random {
-    Random::seed_from_u64(Random::seed_from_u64(seed).random::<u64>() ^ stream)
-}
 
 enum Aim {
     Extreme(Case),

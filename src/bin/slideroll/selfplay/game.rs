@@ -8,7 +8,7 @@ use serde::Serialize;
 use slideroll::tiles::{Game, SpawnOdds, TileBoard};
 
 use crate::player::{self, with_board_type};
-use crate::practice::random_stream;
+use crate::random::random_stream;
 
 pub struct Settings {
     pub shape: (usize, usize),

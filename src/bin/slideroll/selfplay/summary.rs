@@ -48,7 +48,8 @@ impl fmt::Display for Summary {
             let reached: u64 = self.best_tiles.range(tile..).map(|(_, games)| games).sum();
             writeln!(out, "reached {tile:>7} in {:>5.1}%", 100.0 * reached as f64 / games)?;
         }
-        let milliseconds = 1e3 * self.time.as_secs_f64() / self.moves.max(1) as f64;
+        let milliseconds =
+            if self.moves == 0 { 0.0 } else { 1e3 * self.time.as_secs_f64() / self.moves as f64 };
         writeln!(out, "{}, {milliseconds:.3} ms a move on one thread", counted(self.moves, "move"))
     }
 }

@@ -129,7 +129,8 @@ impl Sink<'_> {
         // A child with a quota due soon has few children, and is quicker to search again
         // than to store.
         let moves_ahead = if child.lines > MANY_LINES { 3 } else { 1 };
-        let due = self.quotas.due(&child.merges, child.moves_left.saturating_sub(moves_ahead));
+        let due =
+            self.quotas.due(&child.merges, child.moves_left.saturating_sub(moves_ahead).max(1));
         let is_cheap = due.needed > 0;
         let is_new = is_cheap || self.table.claim(&child, &self.list.words[child.start..]);
         if is_new {

@@ -4,9 +4,15 @@
 //! the child across, after a move toward a wall that the tiles already *rest* on.
 //!
 //! **Why.** The first child has the node's own lines. In the second case the move is idle, so that
-//! child is the parent's afterstate with the other axis to move, which is a child of the parent.
-//! Either way an equal node with more moves left is searched, or is left out by a rule that holds.
-//! That cannot go round in a circle, since each such step leads to a node with more moves left.
+//! child is the board after the parent's move, with the other axis to move. That is a child of the
+//! parent too, up to reflection and empty lines, which change nothing that can be made. A child
+//! along rests on the wall just moved to, and `rests_across` tells for a child across.
+//!
+//! No win is lost between this rule and the table. Of the searched nodes that can win in time, take
+//! the one with the shortest win. Its next node has a shorter one, so neither that nor an equal node
+//! was searched, and no bound left it out. So it was left out as idle, and is a child of the parent
+//! as well. The same then holds there, and so on up to a root, which rests on nothing: a
+//! contradiction. That is also why the table's key needs no `rests`.
 //!
 //! ```text
 //! 2 4 8     after left, the rows are 3, 2 and 2 long. They never grow downward, so no column has

@@ -1,5 +1,5 @@
 //! Why a child can be left out. Each file states a claim, proves it, shows it on one board, and
-//! tests it against the reference. The table, which leaves out repeated nodes, does the same.
+//! tests it against the reference. The table, which leaves out repeated nodes, has its proof too.
 
 pub(super) mod idle;
 pub(super) mod one_move;

@@ -19,7 +19,8 @@
 //!
 //! A play may win with moves to spare. The target is then on the board, so every quota is met, and
 //! none of those that are checked on the way fails either: a play that wins within `r` moves also
-//! wins within more. That is why no rule here or in the two bounds drops a child that wins early.
+//! wins within more. That is why neither this rule, `one_move` nor `two_moves`
+//! drops a child that wins early.
 
 use crate::tiles::search::ranks::{RANKS, Rank, Ranks};
 

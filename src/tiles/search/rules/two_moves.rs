@@ -66,7 +66,7 @@ const QUEUE: usize = 2 * MAX_CELLS;
 /// The columns of one word, after some row.
 #[derive(Clone, Copy, Default)]
 struct Mark {
-    /// Flags the tiles of this row to note.
+    /// Flags the tiles of this row to note. Until `play_down` has run, it holds the row itself.
     noted: Both,
     /// Each column's length in a byte: narrow lanes take turns between two words.
     lengths: [Both; 2],

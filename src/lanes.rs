@@ -1,6 +1,9 @@
 //! Tests on all lanes of a word at once. Each answers with *flags*: the top bit of a lane.
 
-use super::NARROW;
+/// Bits in a lane that holds values up to 15.
+pub(crate) const NARROW: usize = 4;
+/// Bits in a lane that holds a byte.
+pub(crate) const WIDE: usize = 8;
 
 pub(crate) struct Lanes<const BITS: usize>;
 

@@ -1,0 +1,16 @@
+//! Seeds and generators.
+
+use std::hash::{BuildHasher, RandomState};
+
+use rand::{RngExt, SeedableRng};
+
+pub type Random = rand_xoshiro::Xoshiro256PlusPlus;
+
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
+/// One of a seed's independent generators.
+pub fn random_stream(seed: u64, stream: u64) -> Random {
+    Random::seed_from_u64(Random::seed_from_u64(seed).random::<u64>() ^ stream)
+}
