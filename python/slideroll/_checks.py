@@ -1,0 +1,70 @@
+"""Turns what callers pass into what the native half takes, or says why it cannot."""
+
+import math
+import numbers
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Integer = TypeVar("Integer", bound=np.integer[Any])
+MOST_U64 = 2**64 - 1
+
+
+def _is_integer(value: object) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+
+
+def integer(value: Any, name: str, least: int, most: int) -> int:
+    """``value`` as an int from ``least`` to ``most``."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
+    if not _is_integer(value):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    if not least <= int(value) <= most:
+        raise ValueError(f"{name} is {value}, not {least} to {most}")
+    return int(value)
+
+
+def seconds(value: object) -> float | None:
+    """A time limit, or None."""
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"time_limit must be a number of seconds, not {type(value).__name__}")
+    if math.isnan(value) or value < 0:
+        raise ValueError(f"time_limit is {value}, not 0 or more")
+    return float(value)
+
+
+def _place(name: str, index: tuple[Any, ...]) -> str:
+    return f"{name}[{', '.join(map(str, index))}]"
+
+
+def array(values: ArrayLike, name: str, axes: int, dtype: type[Integer]) -> NDArray[Integer]:
+    """``values`` as a C-ordered array of ``dtype``, with every value as it was."""
+    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+        raise ValueError(f"{_place(name, tuple(np.argwhere(values.mask)[0]))} is masked")
+    try:
+        found = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} has rows of different lengths") from error
+    if found.ndim != axes:
+        raise ValueError(f"{name} must be {axes}-dimensional, but has the shape {found.shape}")
+
+    if found.dtype.kind not in "iu":
+        if isinstance(values, np.ndarray) and found.dtype.kind != "O":
+            raise TypeError(f"{name} must have an integer dtype, not {found.dtype}")
+        # numpy makes floats or objects of a list whose integers fit no one dtype.
+        found = np.array(values, dtype=object)
+        for index, value in np.ndenumerate(found):
+            if not _is_integer(value):
+                raise TypeError(f"{_place(name, index)} is {value!r}, not an integer")
+
+    if found.size and not np.can_cast(found.dtype, dtype):
+        least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+        if int(found.min()) < least or int(found.max()) > most:
+            index = tuple(np.argwhere((found < least) | (found > most))[0])
+            raise ValueError(f"{_place(name, index)} is {found[index]}, not {least} to {most}")
+    converted = np.ascontiguousarray(found, dtype)
+    return converted if converted.flags.aligned else converted.copy()

@@ -1,0 +1,306 @@
+//! The games behind the environments. Each has a generator of its own, so it does not depend on the
+//! others in its batch.
+
+use fastrand::Rng;
+use numpy::ndarray::ArrayView2;
+use numpy::{
+    PyArray1, PyArray2, PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2, PyReadwriteArray3,
+    ToPyArray,
+};
+use pyo3::prelude::*;
+use slideroll::tiles::{Game, SmallBoard, SpawnOdds, TileBoard, Turn, step_all};
+use slideroll::{Direction, RandomFn};
+
+use crate::batch::write;
+use crate::shapes::{value_error, with_board_type};
+
+/// A step of fewer games takes less time than another thread may keep the GIL.
+const FEW_GAMES: usize = 1024;
+
+/// All of a game but its board.
+#[derive(Clone)]
+struct Record {
+    rng: Rng,
+    score: u64,
+    has_ended: bool,
+}
+
+/// Where a step writes, an entry a game.
+struct Outputs<'a> {
+    boards: &'a mut [u8],
+    masks: &'a mut [[i8; 4]],
+    scores: &'a mut [i64],
+}
+
+/// One step of every game.
+struct Step<'a> {
+    actions: &'a [i64],
+    idle_ends: bool,
+    /// Whether a game that has ended starts again, in place of its move.
+    restarts: bool,
+    rewards: &'a mut [f64],
+    ended: &'a mut [bool],
+}
+
+/// The boards, of whichever kind suits them.
+trait Boards: Send + Sync {
+    /// Steps the games from `first` on. A small board that would overflow stops it there.
+    fn step(
+        &mut self,
+        first: usize,
+        records: &mut [Record],
+        step: &mut Step<'_>,
+        out: &mut Outputs<'_>,
+    ) -> PyResult<Option<usize>>;
+    fn restart(&mut self, index: usize, record: &mut Record, out: &mut Outputs<'_>)
+    -> PyResult<()>;
+    fn exponents(&self) -> PyResult<Vec<u8>>;
+}
+
+struct BoardsOf<B> {
+    empty: B,
+    boards: Vec<B>,
+}
+
+impl<B: TileBoard + 'static> BoardsOf<B> {
+    fn boxed((rows, columns): (usize, usize), exponents: &[u8]) -> PyResult<Box<dyn Boards>> {
+        let board = |cells: &[u8]| B::from_exponents(rows, columns, cells).map_err(value_error);
+        let empty = board(&vec![0; rows * columns])?;
+        let boards = exponents.chunks(rows * columns).map(board).collect::<PyResult<_>>()?;
+        Ok(Box::new(Self { empty, boards }))
+    }
+}
+
+/// Writes a game's entries, and says whether it has a move.
+#[inline(always)]
+fn report(
+    board: &impl TileBoard,
+    record: &Record,
+    index: usize,
+    out: &mut Outputs<'_>,
+) -> PyResult<bool> {
+    let legal = board.legal_moves();
+    write(board, out.boards, index)?;
+    (out.masks[index], out.scores[index]) =
+        (legal.to_flags().map(i8::from), record.score.cast_signed());
+    Ok(!legal.is_empty())
+}
+
+impl<B: TileBoard + 'static> Boards for BoardsOf<B> {
+    fn step(
+        &mut self,
+        first: usize,
+        records: &mut [Record],
+        step: &mut Step<'_>,
+        out: &mut Outputs<'_>,
+    ) -> PyResult<Option<usize>> {
+        for (index, record) in records.iter_mut().enumerate().skip(first) {
+            let mut turn = [Turn::default()];
+            if !record.has_ended {
+                let (board, direction) = (
+                    &mut self.boards[index..=index],
+                    Direction::ALL[step.actions[index] as usize % 4],
+                );
+                let rng = &mut RandomFn(|| record.rng.u64(..));
+                if step_all(board, &[direction], SpawnOdds::default(), rng, &mut turn).is_err() {
+                    return Ok(Some(index));
+                }
+                record.score += turn[0].reward;
+                let can_move = report(&board[0], record, index, out)?;
+                record.has_ended = !can_move | (step.idle_ends & !turn[0].moved);
+            } else if step.restarts {
+                self.restart(index, record, out)?;
+            } else {
+                report(&self.boards[index], record, index, out)?;
+            }
+            (step.rewards[index], step.ended[index]) =
+                (turn[0].reward.cast_signed() as f64, record.has_ended);
+        }
+        Ok(None)
+    }
+
+    #[inline(never)]
+    fn restart(
+        &mut self,
+        index: usize,
+        record: &mut Record,
+        out: &mut Outputs<'_>,
+    ) -> PyResult<()> {
+        let rng = &mut RandomFn(|| record.rng.u64(..));
+        self.boards[index] =
+            Game::start(self.empty.clone(), SpawnOdds::default(), rng).board().clone();
+        (record.score, record.has_ended) = (0, false);
+        report(&self.boards[index], record, index, out).map(drop)
+    }
+
+    fn exponents(&self) -> PyResult<Vec<u8>> {
+        let mut exponents = vec![0; self.boards.len() * self.empty.rows() * self.empty.columns()];
+        for (index, board) in self.boards.iter().enumerate() {
+            write(board, &mut exponents, index)?;
+        }
+        Ok(exponents)
+    }
+}
+
+/// Boards that hold any tile.
+fn roomy_boards(shape: (usize, usize), exponents: &[u8]) -> PyResult<Box<dyn Boards>> {
+    with_board_type!(shape, Kind => BoardsOf::<Kind>::boxed(shape, exponents))
+}
+
+/// For each game: the state of its generator, its score, and whether it has ended.
+type Records = Vec<(u64, u64, bool)>;
+
+/// A batch of games. Its constructor takes all its state, which is how it is pickled.
+#[pyclass(module = "slideroll._native")]
+pub struct Games {
+    shape: (usize, usize),
+    boards: Box<dyn Boards>,
+    records: Vec<Record>,
+}
+
+#[pymethods]
+impl Games {
+    #[new]
+    fn new(shape: (usize, usize), exponents: &[u8], records: Records) -> PyResult<Self> {
+        let cells =
+            slideroll::tiles::Board::new(shape.0, shape.1).map_err(value_error)?.empty_count();
+        if exponents.len() != records.len() * cells {
+            return Err(value_error("there must be one board for each record"));
+        }
+        // The small board is the fastest, until some game outgrows it.
+        let boards = BoardsOf::<SmallBoard>::boxed(shape, exponents)
+            .or_else(|_| roomy_boards(shape, exponents))?;
+        let record =
+            |(state, score, has_ended)| Record { rng: Rng::with_seed(state), score, has_ended };
+        Ok(Self { shape, boards, records: records.into_iter().map(record).collect() })
+    }
+
+    fn __getnewargs__(&self) -> PyResult<((usize, usize), Vec<u8>, Records)> {
+        let records = self
+            .records
+            .iter()
+            .map(|record| (record.rng.get_seed(), record.score, record.has_ended));
+        Ok((self.shape, self.boards.exponents()?, records.collect()))
+    }
+
+    /// Starts the chosen games again, each from its seed if it has one, and writes only their entries.
+    fn reset(
+        &mut self,
+        chosen: Vec<(usize, Option<u64>)>,
+        mut boards: PyReadwriteArray3<'_, u8>,
+        mut masks: PyReadwriteArray2<'_, i8>,
+        mut scores: PyReadwriteArray1<'_, i64>,
+    ) -> PyResult<()> {
+        let out = &mut self.outputs(&mut boards, &mut masks, &mut scores)?;
+        for (index, seed) in chosen {
+            let record = self.records.get_mut(index).ok_or_else(|| value_error("no such game"))?;
+            if let Some(seed) = seed {
+                // One round mixes the seed, so that neighbouring seeds share nothing.
+                record.rng = Rng::with_seed(seed).fork();
+            }
+            self.boards.restart(index, record, out)?;
+        }
+        Ok(())
+    }
+
+    /// Makes one move in each game, and writes the boards, masks, scores, rewards and ends.
+    fn step(
+        &mut self,
+        actions: PyReadonlyArray1<'_, i64>,
+        idle_ends: bool,
+        restarts: bool,
+        mut arrays: StepArrays<'_>,
+    ) -> PyResult<()> {
+        let (py, actions, count) = (actions.py(), actions.as_slice()?, self.records.len());
+        let (boards, masks, scores, rewards, ended) = &mut arrays;
+        let (out, rewards, ended) = (
+            &mut self.outputs(boards, masks, scores)?,
+            rewards.as_slice_mut()?,
+            ended.as_slice_mut()?,
+        );
+        if [actions.len(), rewards.len(), ended.len()] != [count; 3] {
+            return Err(value_error(format_args!(
+                "there must be {count} actions, not {}",
+                actions.len()
+            )));
+        }
+        if actions.iter().fold(0, |bits, action| bits | action) & !3 != 0 {
+            let index = actions.iter().position(|action| !(0..4).contains(action)).unwrap_or(0);
+            return Err(value_error(format_args!(
+                "actions[{index}] is {}, not 0 to 3",
+                actions[index]
+            )));
+        }
+        let step = &mut Step { actions, idle_ends, restarts, rewards, ended };
+        if count < FEW_GAMES {
+            self.step_each(step, out)
+        } else {
+            py.detach(|| self.step_each(step, out))
+        }
+    }
+
+    /// [`step`](Self::step) for a batch of one, which is quicker with no arrays to check. Returns the
+    /// board, the mask, the score, the reward and whether the game has ended.
+    fn step_one<'py>(
+        &mut self,
+        py: Python<'py>,
+        action: u8,
+        idle_ends: bool,
+    ) -> PyResult<Stepped<'py>> {
+        if self.records.len() != 1 || action > 3 {
+            return Err(value_error(format_args!("the action is {action}, not 0 to 3")));
+        }
+        let (mut bytes, mut masks, mut scores) =
+            (vec![0; self.shape.0 * self.shape.1], [[0; 4]], [0]);
+        let (mut rewards, mut ended) = ([0.0], [false]);
+        self.step_each(
+            &mut Step {
+                actions: &[action.into()],
+                idle_ends,
+                restarts: false,
+                rewards: &mut rewards,
+                ended: &mut ended,
+            },
+            &mut Outputs { boards: &mut bytes, masks: &mut masks, scores: &mut scores },
+        )?;
+        let board = ArrayView2::from_shape(self.shape, &bytes).map_err(value_error)?.to_pyarray(py);
+        Ok((board, masks[0].to_pyarray(py), scores[0], rewards[0], ended[0]))
+    }
+}
+
+type Stepped<'py> = (Bound<'py, PyArray2<u8>>, Bound<'py, PyArray1<i8>>, i64, f64, bool);
+
+type StepArrays<'py> = (
+    PyReadwriteArray3<'py, u8>,
+    PyReadwriteArray2<'py, i8>,
+    PyReadwriteArray1<'py, i64>,
+    PyReadwriteArray1<'py, f64>,
+    PyReadwriteArray1<'py, bool>,
+);
+
+impl Games {
+    fn outputs<'a>(
+        &self,
+        boards: &'a mut PyReadwriteArray3<'_, u8>,
+        masks: &'a mut PyReadwriteArray2<'_, i8>,
+        scores: &'a mut PyReadwriteArray1<'_, i64>,
+    ) -> PyResult<Outputs<'a>> {
+        let (boards, scores) = (boards.as_slice_mut()?, scores.as_slice_mut()?);
+        let (masks, count) = (masks.as_slice_mut()?.as_chunks_mut().0, self.records.len());
+        if [boards.len(), masks.len(), scores.len()]
+            != [count * self.shape.0 * self.shape.1, count, count]
+        {
+            return Err(value_error("the arrays do not match the games"));
+        }
+        Ok(Outputs { boards, masks, scores })
+    }
+
+    fn step_each(&mut self, step: &mut Step<'_>, out: &mut Outputs<'_>) -> PyResult<()> {
+        let mut first = 0;
+        while let Some(overflowing) = self.boards.step(first, &mut self.records, step, out)? {
+            (self.boards, first) =
+                (roomy_boards(self.shape, &self.boards.exponents()?)?, overflowing);
+        }
+        Ok(())
+    }
+}

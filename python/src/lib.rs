@@ -1,0 +1,23 @@
+//! The native half of the Python package.
+//!
+//! The Python half checks types and shapes, and allocates the results. This half checks the values
+//! by passing them to the library, and holds no rule of its own.
+
+mod batch;
+mod dice;
+mod games;
+mod interrupt;
+mod shapes;
+mod tiles;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::batch::{afterstates, all_spawns, spawn, symmetries, usual_odds};
+    #[pymodule_export]
+    use crate::dice::{dice_score, dice_steps, label_regions};
+    #[pymodule_export]
+    use crate::games::Games;
+    #[pymodule_export]
+    use crate::tiles::{draw, hint, solve};
+}

@@ -1,0 +1,137 @@
+import itertools
+
+import numpy as np
+import plain
+import pytest
+
+import slideroll
+from slideroll import Move
+
+BOARD = [[8, 4, 2], [0, 0, 0], [2, 0, 0]]
+GRID = [[1, 2, 2], [5, 2, 6]]
+HARD = 2 ** np.random.default_rng(1).integers(1, 11, (64, 64))
+
+
+def test_the_best_tile_is_that_of_trying_every_play():
+    rng = np.random.default_rng(1)
+    for board in rng.integers(0, 4, (10, 3, 4)):
+        best = board.max()
+        for play in itertools.product(range(4), repeat=3):
+            after = board
+            for action in play:
+                after = plain.slide(after, action)[0]
+            best = max(best, after.max())
+        assert slideroll.best_tile(np.where(board, 2**board, 0), 3) == 2**best
+
+
+def test_a_play_is_the_shortest_unless_any_will_do():
+    moves = (Move.RIGHT, Move.UP, Move.LEFT, Move.LEFT)
+    assert slideroll.best_play(BOARD) == slideroll.Play(16, moves, 16, True, True)
+    quick = slideroll.best_play(HARD[:20, :20], 255, shortest=False)
+    assert quick.exact and not quick.shortest and quick.tile == 65536
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", "<i2", ">u4", "i8", "u8", object])
+def test_any_integer_dtype_and_order_reads_alike(dtype):
+    board = np.array(BOARD, dtype)
+    for form in (np.asfortranarray(board), board.repeat(2, 1)[:, ::2], board[::-1].copy()[::-1]):
+        assert slideroll.best_play(form) == slideroll.best_play(BOARD)
+        assert slideroll.dice_score(form, 99) == slideroll.dice_score(BOARD, 99)
+
+
+def test_a_time_limit_says_that_the_result_is_unproven():
+    with pytest.warns(slideroll.UnprovenWarning, match="unproven"):
+        assert slideroll.best_tile(HARD, 30, time_limit=0.01) >= 1024
+    play = slideroll.best_play(HARD, 30, time_limit=0)
+    assert not play.exact and play.tile < play.upper_bound
+    assert slideroll.hint(BOARD, effort=2**64 - 1, time_limit=0).stopped
+
+
+def test_a_hint_values_the_legal_moves():
+    hint = slideroll.hint([[2, 4, 8], [4, 8, 16], [0, 0, 2]])
+    assert [value is not None for value in hint.values] == [True, False, False, True]
+    assert hint.values[hint.move] == max(hint.values[0], hint.values[3]) and not hint.stopped
+    assert slideroll.hint([[1, 4], [4, 2]]) == slideroll.Hint(None, (None,) * 4, False)
+
+
+def test_the_die_rolls_as_by_hand():
+    steps = slideroll.dice_steps(GRID, 2)
+    assert (steps.cells.tolist(), steps.points.tolist()) == ([[0, 1], [1, 1]], [6, 6])
+    assert steps.moves.tolist() == [Move.RIGHT, Move.DOWN]
+    assert steps.faces[0].tolist() == [4, 2, 1, 5, 6, 3]
+    options = {"die": (1, 5, 3, 2, 4, 6), "start": (1, 2), "heading": "N"}
+    steps = slideroll.dice_steps(GRID, 20_000, **options)
+    assert (steps.cells[0].tolist(), steps.faces[0].tolist()) == ([0, 2], [2, 1, 3, 6, 4, 5])
+    assert slideroll.dice_score(GRID, 20_000, **options) == steps.points.sum()
+    assert slideroll.dice_score(np.full((40, 50), 255), 2**64 - 1) == (2**64 - 1) * 255 * 2000
+
+
+def test_regions_are_labelled_in_reading_order():
+    labels, sizes = slideroll.label_regions([[7, 3, 7], [7, 7, 7], [0, 0, 5]])
+    assert (labels.tolist(), sizes.tolist()) == ([[0, 1, 0], [0, 0, 0], [2, 2, 3]], [5, 1, 2, 1])
+
+
+@pytest.mark.parametrize("shape", [(4, 4), (3, 5), (6, 6), (1, 1), (9, 17)])
+def test_batches_agree_with_plain_python(shape):
+    boards = np.random.default_rng(1).choice([0, 0, 1, 2, 16, 40], (300, *shape))
+    after, forms = slideroll.afterstates(boards), slideroll.symmetries(boards)
+    spawned, spawns = slideroll.spawn(boards, 1), slideroll.all_spawns(boards, odds={2: 3, 8: 1})
+    for index, board in list(enumerate(boards))[::7]:
+        slides = [plain.slide(board, action) for action in range(4)]
+        assert after.boards[index].tolist() == [slide[0].tolist() for slide in slides]
+        assert after.rewards[index].tolist() == [slide[1] for slide in slides]
+        assert after.legal[index].tolist() == plain.mask(board)
+
+        flips = [board, board[:, ::-1], board[::-1], board[::-1, ::-1]]
+        turns = [board.T, np.rot90(board, -1), np.rot90(board), board[::-1, ::-1].T]
+        assert np.array_equal(forms[index], flips + turns * (shape[0] == shape[1]))
+
+        empty, new = np.flatnonzero(board == 0), spawned[index] - board
+        assert new[new != 0].tolist() in ([[1], [2]] if len(empty) else [[]])
+        ours = spawns.parents == index
+        added = (spawns.boards[ours] - board).reshape(-1, board.size)
+        assert added.argmax(axis=1).tolist() == empty.repeat(2).tolist()
+        assert added.sum(axis=1).tolist() == [1, 3] * len(empty)
+        assert np.allclose(spawns.probabilities[ours] * len(empty), [0.75, 0.25] * len(empty))
+
+
+def test_spawns_follow_the_seed_and_the_odds():
+    empty = np.zeros((20_000, 2, 2), np.uint8)
+    assert np.array_equal(slideroll.spawn(empty, 5), slideroll.spawn(empty, 5))
+    assert (slideroll.spawn(empty, 5) == 2).sum() == pytest.approx(2000, rel=0.1)
+    assert slideroll.afterstates(empty[:0]).boards.shape == (0, 4, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "cause"),
+    [
+        (lambda: slideroll.best_tile([[2, 2], [2, 6]]), ValueError, r"\[1, 1\]: 6 is not a power"),
+        (lambda: slideroll.best_tile([[2, -2]]), ValueError, r"board\[0, 1\] is -2"),
+        (lambda: slideroll.best_tile([[2, 2**64 + 2]]), ValueError, r"board\[0, 1\] is 1844"),
+        (lambda: slideroll.best_tile([[2, 2**63]]), ValueError, r"board\[0, 1\].*2\*\*60"),
+        (lambda: slideroll.best_tile([[2, 2.5]]), TypeError, r"board\[0, 1\] is 2.5"),
+        (lambda: slideroll.best_tile([[2, None]]), TypeError, r"board\[0, 1\] is None"),
+        (lambda: slideroll.best_tile(np.ones((2, 2))), TypeError, "not float64"),
+        (lambda: slideroll.best_tile(np.ones((2, 2), bool)), TypeError, "not bool"),
+        (lambda: slideroll.best_tile([[2, 2], [2]]), ValueError, "different lengths"),
+        (lambda: slideroll.best_tile([2, 2]), ValueError, "2-dimensional"),
+        (lambda: slideroll.best_tile([[]]), ValueError, "sides of 1 to 64"),
+        (lambda: slideroll.best_tile(BOARD, 256), ValueError, "moves is 256"),
+        (lambda: slideroll.best_tile(BOARD, 5.0), TypeError, "moves must be an integer"),
+        (lambda: slideroll.hint(BOARD, time_limit=-1), ValueError, "time_limit is -1"),
+        (lambda: slideroll.hint(BOARD, effort=-1), ValueError, "effort is -1"),
+        (lambda: slideroll.dice_score([[1, 256], [1, 1]], 1), ValueError, r"grid\[0, 1\] is 256"),
+        (lambda: slideroll.dice_score([[1, 2]], 1), ValueError, "at least 2 rows"),
+        (lambda: slideroll.dice_score(GRID, 2**64), ValueError, "rolls is"),
+        (lambda: slideroll.dice_score(GRID, 1, start=(2, 0)), ValueError, "off the grid"),
+        (lambda: slideroll.dice_score(GRID, 1, die=[1, 2]), ValueError, "6 faces"),
+        (lambda: slideroll.dice_score(GRID, 1, heading="X"), ValueError, "heading"),
+        (lambda: slideroll.label_regions(np.ones((0, 3), int)), ValueError, "0 rows"),
+        (lambda: slideroll.afterstates([[[1, 1]], [[1, 61]]]), ValueError, r"boards\[1, 0, 1\]"),
+        (lambda: slideroll.symmetries(np.ones((1, 65, 1), int)), ValueError, "sides of 1 to 64"),
+        (lambda: slideroll.spawn([[[0]]], odds={6: 1}), ValueError, "6 cannot spawn"),
+    ],
+)
+def test_bad_input_names_its_cause(call, error, cause):
+    with pytest.raises(error, match=cause):
+        call()
