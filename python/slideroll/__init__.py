@@ -5,7 +5,7 @@ With Gymnasium installed, importing this package registers ``slideroll/2048-v0``
 
 from importlib.util import find_spec as _find_spec
 
-from ._batch import Afterstates, Spawns, afterstates, all_spawns, spawn, symmetries
+from ._batch import Afterstates, Spawns, afterstates, all_spawns, face_values, spawn, symmetries
 from ._dice import DiceSteps, Regions, dice_score, dice_steps, label_regions
 from ._tiles import Hint, Move, Play, UnprovenWarning, best_play, best_tile, hint
 
@@ -24,6 +24,7 @@ __all__ = [
     "best_tile",
     "dice_score",
     "dice_steps",
+    "face_values",
     "hint",
     "label_regions",
     "spawn",

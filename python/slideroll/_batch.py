@@ -3,6 +3,8 @@
 These boards hold exponents, as the environment's observations do: 0 if empty, 1 for a 2.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -13,24 +15,30 @@ from . import _checks, _native
 
 
 class Afterstates(NamedTuple):
-    """Each board after each `Move`, before any tile spawns."""
+    """Each board after each `Move`, before any tile spawns.
+
+    Attributes:
+        boards: Of shape (count, 4, rows, columns).
+        rewards: Of shape (count, 4): the sum of the tiles that the merges made.
+        legal: Of shape (count, 4): whether the move changed the board.
+    """
 
     boards: NDArray[np.uint8]
-    """Of shape (count, 4, rows, columns)."""
     rewards: NDArray[np.int64]
-    """Of shape (count, 4): the sum of the tiles that the merges made."""
     legal: NDArray[np.bool_]
-    """Of shape (count, 4): whether the move changed the board."""
 
 
 class Spawns(NamedTuple):
-    """Every spawn of every board: by board, then by cell, then from the smallest tile."""
+    """Every spawn of every board: by board, then by cell, then from the smallest tile.
+
+    Attributes:
+        parents: The index of the board that each came from.
+        probabilities: These sum to 1 for each parent.
+    """
 
     boards: NDArray[np.uint8]
     parents: NDArray[np.int64]
-    """The index of the board that each came from."""
     probabilities: NDArray[np.float64]
-    """These sum to 1 for each parent."""
 
 
 def _checked(boards: ArrayLike) -> NDArray[np.uint8]:
@@ -48,8 +56,16 @@ def _weights(odds: Mapping[int, float] | None) -> list[tuple[int, float]]:
     return [(_checks.integer(tile, "a tile in odds", 2, 32768), odds[tile]) for tile in odds]
 
 
+def face_values(exponents: ArrayLike) -> NDArray[np.int64]:
+    """The tiles of an array of exponents of any shape, as `hint` and `best_tile` take them."""
+    checked = _checks.array(exponents, "exponents", max(np.ndim(exponents), 1), np.uint8)
+    if checked.max(initial=0) > 60:
+        raise ValueError(f"exponents holds {checked.max()}, not 0 to 60")
+    return (1 << checked.astype(np.int64)) & ~1
+
+
 def afterstates(boards: ArrayLike) -> Afterstates:
-    """Makes all four moves on each board."""
+    """Makes all four moves on each board of exponents, of shape (count, rows, columns)."""
     boards = _checked(boards)
     count, rows, columns = boards.shape
     after = np.empty((count, 4, rows, columns), np.uint8)
@@ -64,9 +80,9 @@ def spawn(
     *,
     odds: Mapping[int, float] | None = None,
 ) -> NDArray[np.uint8]:
-    """The boards, each with one random new tile. A full board stays as it is.
+    """The boards of exponents, each with one random new tile. A full board stays as it is.
 
-    ``rng`` is a numpy generator or a seed. ``odds`` gives each tile that can spawn a weight, and
+    ``rng`` is a numpy generator or a seed. ``odds`` gives up to eight face values a weight each, and
     is ``{2: 9, 4: 1}`` by default.
     """
     boards = _checked(boards)
@@ -77,7 +93,7 @@ def spawn(
 
 
 def all_spawns(boards: ArrayLike, *, odds: Mapping[int, float] | None = None) -> Spawns:
-    """Every way that a tile can spawn, with ``odds`` as in `spawn`. A full board has none."""
+    """Every spawn on boards of exponents, with ``odds`` as in `spawn`. A full board has none."""
     boards, weights = _checked(boards), _weights(odds)
     most = (boards.size - int(np.count_nonzero(boards))) * len(weights)
     spawned = np.empty((most, *boards.shape[1:]), np.uint8)
@@ -87,7 +103,7 @@ def all_spawns(boards: ArrayLike, *, odds: Mapping[int, float] | None = None) ->
 
 
 def symmetries(boards: ArrayLike) -> NDArray[np.uint8]:
-    """The symmetric forms of each board, of shape (count, 8, rows, columns), or 4 if not square.
+    """The symmetric forms of exponent boards, of shape (count, 8, rows, columns), or 4 if not square.
 
     In order: as it is, flipped left to right, flipped top to bottom, a half turn; then transposed,
     turned clockwise, turned anticlockwise, and flipped in the other diagonal.

@@ -43,6 +43,10 @@ def _place(name: str, index: tuple[Any, ...]) -> str:
 
 def array(values: ArrayLike, name: str, axes: int, dtype: type[Integer]) -> NDArray[Integer]:
     """``values`` as a C-ordered array of ``dtype``, with every value as it was."""
+    if type(values) is np.ndarray and values.dtype == dtype and values.ndim == axes:
+        flags = values.flags
+        if flags.c_contiguous and flags.aligned:
+            return values
     if isinstance(values, np.ma.MaskedArray) and values.mask.any():
         raise ValueError(f"{_place(name, tuple(np.argwhere(values.mask)[0]))} is masked")
     try:

@@ -1,5 +1,7 @@
 """A die that rolls over a grid of numbers from 0 to 255. Rows and columns count from 0."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
@@ -11,24 +13,30 @@ _STANDARD_DIE = (1, 2, 3, 5, 4, 6)
 
 
 class DiceSteps(NamedTuple):
-    """The walk, with an entry for each roll."""
+    """The walk, with an entry for each roll.
+
+    Attributes:
+        cells: Of shape (rolls, 2): the row and the column reached.
+        moves: The `Move` that the die made; north is up.
+        faces: Of shape (rolls, 6): top, north, east, south, west and bottom after the roll.
+    """
 
     cells: NDArray[np.int64]
-    """Of shape (rolls, 2): the row and the column reached."""
     moves: NDArray[np.int64]
-    """The `Move` that the die made; north is up."""
     points: NDArray[np.int64]
     faces: NDArray[np.int64]
-    """Of shape (rolls, 6): top, north, east, south, west and bottom after the roll."""
 
 
 class Regions(NamedTuple):
-    """The 4-connected regions of equal numbers."""
+    """The 4-connected regions of equal numbers.
+
+    Attributes:
+        labels: For each cell. They count from 0, in reading order of each region's first cell.
+        sizes: For each label.
+    """
 
     labels: NDArray[np.uint32]
-    """For each cell. They count from 0, in reading order of each region's first cell."""
     sizes: NDArray[np.uint32]
-    """For each label."""
 
 
 def _start(
@@ -54,6 +62,10 @@ def dice_score(
     heading: str = "E",
 ) -> int:
     """The exact score after any number of rolls below 2**64.
+
+    The grid holds 0 to 255. On each roll the die reverses if it faces the edge, rolls one cell, and
+    scores that cell's number times the size of its region. It then turns clockwise if its bottom
+    face is greater than the number, and anticlockwise if less.
 
     ``die`` gives the top, north, east, south, west and bottom faces at the start. Its mirror image,
     which some problems use, is ``(1, 5, 3, 2, 4, 6)``. ``heading`` is N, E, S or W.

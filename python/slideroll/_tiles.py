@@ -1,5 +1,7 @@
 """Both searches on one 2048 board of face values, with 0 for an empty cell."""
 
+from __future__ import annotations
+
 import warnings
 from dataclasses import dataclass
 from enum import IntEnum
@@ -25,28 +27,34 @@ class UnprovenWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Play:
-    """The best tile, and moves that make it."""
+    """The best tile, and moves that make it.
+
+    Attributes:
+        upper_bound: No larger tile can be made.
+        exact: Whether the tile is proven best. Only a time limit makes it false.
+        shortest: Whether these are the fewest moves, and of those the first in the order of `Move`.
+    """
 
     tile: int
     moves: tuple[Move, ...]
     upper_bound: int
-    """No larger tile can be made."""
     exact: bool
-    """Whether the tile is proven best. Only a time limit makes it false."""
     shortest: bool
-    """Whether these are the fewest moves, and of those the first in the order of `Move`."""
 
 
 @dataclass(frozen=True)
 class Hint:
-    """The best move of the real game."""
+    """The best move of the real game.
+
+    Attributes:
+        move: None if the game is over.
+        values: For each `Move`; None if it is not legal. They compare only with each other.
+        stopped: Whether the time limit cut the search short.
+    """
 
     move: Move | None
-    """None if the game is over."""
     values: tuple[float | None, ...]
-    """For each `Move`; None if it is not legal. They compare only with each other."""
     stopped: bool
-    """Whether the time limit cut the search short."""
 
 
 def _solve(
@@ -68,6 +76,8 @@ def best_tile(
     board: ArrayLike, moves: int = 5, *, time_limit: float | None = None, threads: int = 0
 ) -> int:
     """The largest tile that at most ``moves`` moves can make, with no spawns.
+
+    The board holds face values that sum to at most 2**60, and ``moves`` is at most 255.
 
     If ``time_limit`` seconds pass first, this warns with `UnprovenWarning` and gives the best tile
     so far. With ``threads=0``, a large search uses all cores.
@@ -97,7 +107,8 @@ def best_play(
 def hint(board: ArrayLike, *, effort: int | None = None, time_limit: float | None = None) -> Hint:
     """The best move of the real game, where tiles spawn, and the value of each move.
 
-    ``effort`` is the most nodes to search; the default takes about a millisecond on 4x4.
+    The board holds face values, so pass an observation through `face_values`. ``effort`` is a
+    budget of nodes; the default takes about a millisecond on 4x4.
     """
     move, values, stopped = _native.hint(
         _checks.array(board, "board", 2, np.uint64),

@@ -37,11 +37,8 @@ class _Setup:
             raise ValueError(f"render_mode must be one of {_render.MODES}, not {render_mode!r}")
         self.count, self.shape, self.was_reset = count, (sides[0], sides[1]), False
         cells = sides[0] * sides[1]
-        records = [
-            (state, 0, False)
-            for state in np.random.default_rng().integers(2**63, size=count).tolist()
-        ]
-        self.games = _native.Games(self.shape, bytes(count * cells), records)
+        self.games = _native.Games(self.shape, bytes(count * cells), [(0, 0, False)] * count)
+        self.reseed(np.random.default_rng())
         # The largest tile takes a chain through every cell, which ends in a spawned 4.
         largest = cells + 1
         self.one_hot = np.eye(largest + 1, dtype=np.uint8) if one_hot else None
@@ -60,6 +57,13 @@ class _Setup:
             np.zeros(count, np.bool_),
         )
 
+    def reseed(self, rng: np.random.Generator) -> None:
+        """Gives each game new spawns to come, and leaves its board."""
+        shape, exponents, records = self.games.__getnewargs__()
+        states = rng.integers(2**63, size=self.count).tolist()
+        records = [(state, *record[1:]) for state, record in zip(states, records, strict=True)]
+        self.games = _native.Games(shape, exponents, records)
+
     def observe(self, boards: _Bytes) -> _Bytes:
         return boards if self.one_hot is None else self.one_hot.take(boards, axis=0)
 
@@ -67,6 +71,12 @@ class _Setup:
         _, exponents, records = self.games.__getnewargs__()
         boards = np.frombuffer(exponents, np.uint8).reshape(self.count, *self.shape)
         return boards, [score for _, score, _ in records]
+
+
+def _check_options(options: dict[str, Any] | None, *known: str) -> None:
+    for name in options or {}:
+        if name not in known:
+            raise ValueError(f"reset has no option {name!r}")
 
 
 def _seed(seed: int | None) -> int | None:
@@ -102,10 +112,21 @@ class Env(gymnasium.Env[_Bytes, Any]):
         self.observation_space = self._setup.space
         self.action_space = gymnasium.spaces.Discrete(4)
 
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Assigning a generator reseeds the spawns to come, as a rollout from a copy needs."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, rng: np.random.Generator) -> None:
+        self._setup.reseed(rng)
+        self._np_random, self._np_random_seed = rng, -1
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Bytes, dict[str, Any]]:
         """Starts a game with two tiles."""
+        _check_options(options)
         setup, (boards, masks, scores, _, _) = self._setup, self._setup.new_arrays()
         setup.games.reset([(0, _seed(seed))], boards, masks, scores)
         super().reset(seed=None if seed is None else int(seed))
@@ -177,6 +198,16 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Bytes, Any, Any]):
             "_score": valid.copy(),
         }
 
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Assigning a generator reseeds the spawns to come, as a rollout from a copy needs."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, rng: np.random.Generator) -> None:
+        self._setup.reseed(rng)
+        self._np_random, self._np_random_seed = rng, -1
+
     def reset(
         self,
         *,
@@ -184,6 +215,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Bytes, Any, Any]):
         options: dict[str, Any] | None = None,
     ) -> tuple[_Bytes, dict[str, Any]]:
         """Starts every game, or those that ``options["reset_mask"]`` flags."""
+        _check_options(options, "reset_mask")
         setup, count = self._setup, self.num_envs
         if isinstance(seed, Sequence | np.ndarray):
             if len(seed) != count:

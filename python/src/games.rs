@@ -17,6 +17,16 @@ use crate::shapes::{value_error, with_board_type};
 /// A step of fewer games takes less time than another thread may keep the GIL.
 const FEW_GAMES: usize = 1024;
 
+/// The entries of each set of moves, by its bits.
+const MASKS: [[i8; 4]; 16] = {
+    let (mut masks, mut place) = ([[0; 4]; 16], 0);
+    while place < 16 * 4 {
+        masks[place / 4][place % 4] = (place as i8 / 4) >> (place % 4) & 1;
+        place += 1;
+    }
+    masks
+};
+
 /// All of a game but its board.
 #[derive(Clone)]
 struct Record {
@@ -82,7 +92,7 @@ fn report(
     let legal = board.legal_moves();
     write(board, out.boards, index)?;
     (out.masks[index], out.scores[index]) =
-        (legal.to_flags().map(i8::from), record.score.cast_signed());
+        (MASKS[usize::from(legal.to_bits()) % 16], record.score.cast_signed());
     Ok(!legal.is_empty())
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
-use slideroll::Direction;
+use slideroll::{Cell, Direction};
 use slideroll::tiles::{Board, BoardError, Expectimax, Solver, TileBoard};
 
 use crate::interrupt::on_a_thread;
@@ -12,6 +12,8 @@ use crate::shapes::{value_error, with_board_type};
 
 /// A search of this many nodes ends about as soon as a thread could start, or Ctrl-C be felt.
 const QUICK_NODES: u64 = 512;
+
+const IF_EXPONENTS: &str = "; if these are exponents, convert them with slideroll.face_values";
 
 fn board_of(tiles: &PyReadonlyArray2<'_, u64>) -> PyResult<Board> {
     let tiles = tiles.as_array();
@@ -26,7 +28,7 @@ fn board_of(tiles: &PyReadonlyArray2<'_, u64>) -> PyResult<Board> {
         };
         let ((row, column), _) =
             tiles.indexed_iter().find(|&(_, &other)| other == tile).unwrap_or(((0, 0), &0));
-        let limit = if tile.is_power_of_two() { ": tiles may sum to 2**60" } else { "" };
+        let limit = if tile.is_power_of_two() { ": tiles may sum to 2**60" } else { IF_EXPONENTS };
         value_error(format_args!("board[{row}, {column}]: {error}{limit}"))
     })
 }
@@ -78,9 +80,11 @@ pub fn hint(
     time_limit: Option<f64>,
 ) -> PyResult<Hint> {
     let board = board_of(&tiles)?;
-    // Only the general board holds a tile of 1.
-    let has_one = board.cells().any(|(_, tile)| tile == 1);
-    let shape = if has_one { (0, 0) } else { (board.rows(), board.columns()) };
+    // No game has a tile of 1, but nearly every board of exponents does.
+    if let Some((Cell { row, column }, _)) = board.cells().find(|&(_, tile)| tile == 1) {
+        return Err(value_error(format_args!("board[{row}, {column}]: 1 is no tile of the game{IF_EXPONENTS}")));
+    }
+    let shape = (board.rows(), board.columns());
     on_a_thread(py, move |cancel| {
         with_board_type!(shape, Kind => {
             let mut player = Expectimax::new();

@@ -130,6 +130,16 @@ def test_a_copy_made_in_the_middle_plays_on_alike(clone):
         assert data_equivalence(env.reset(), twin.reset())
 
 
+def test_a_new_generator_gives_new_spawns_on_the_same_board():
+    def spawned(seed):
+        env = at([[0, 0, 5], [0, 0, 0]], kind=Env)
+        env.np_random = np.random.default_rng(seed)
+        return tuple(env.step(LEFT)[0].ravel())
+
+    boards = {spawned(seed) for seed in range(20)}
+    assert len(boards) > 3 and {board[0] for board in boards} == {5} and spawned(1) == spawned(1)
+
+
 def test_chosen_games_can_be_reset_alone():
     envs = at([[3, 4], [5, 6]], [[7, 0], [0, 0]], autoreset_mode="Disabled")
     assert envs.step([LEFT, LEFT])[2].tolist() == envs.step([UP, UP])[2].tolist() == [True, False]
@@ -150,6 +160,8 @@ def test_bad_options_and_actions_are_refused_and_move_nothing():
     for options in [{"shape": (1, 2)}, {"shape": (9, 4)}, {"shape": (4,)}, {"render_mode": "x"}]:
         with pytest.raises(ValueError, match=next(iter(options))):
             Env(**options)
+    with pytest.raises(ValueError, match="no option 'mask'"):
+        VectorEnv(2).reset(options={"mask": [True, False]})
     with pytest.raises(gymnasium.error.ResetNeeded):
         VectorEnv(2).step([0, 0])
     envs = at([[0, 1, 0]], [[0, 1, 0]])

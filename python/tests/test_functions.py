@@ -51,7 +51,14 @@ def test_a_hint_values_the_legal_moves():
     hint = slideroll.hint([[2, 4, 8], [4, 8, 16], [0, 0, 2]])
     assert [value is not None for value in hint.values] == [True, False, False, True]
     assert hint.values[hint.move] == max(hint.values[0], hint.values[3]) and not hint.stopped
-    assert slideroll.hint([[1, 4], [4, 2]]) == slideroll.Hint(None, (None,) * 4, False)
+    assert slideroll.hint([[2, 4], [4, 2]]) == slideroll.Hint(None, (None,) * 4, False)
+
+
+def test_an_observation_becomes_a_board():
+    assert slideroll.face_values(np.array([[0, 1], [9, 60]], np.uint8)).tolist() == [
+        [0, 2],
+        [512, 2**60],
+    ]
 
 
 def test_the_die_rolls_as_by_hand():
@@ -119,6 +126,8 @@ def test_spawns_follow_the_seed_and_the_odds():
         (lambda: slideroll.best_tile(BOARD, 256), ValueError, "moves is 256"),
         (lambda: slideroll.best_tile(BOARD, 5.0), TypeError, "moves must be an integer"),
         (lambda: slideroll.hint(BOARD, time_limit=-1), ValueError, "time_limit is -1"),
+        (lambda: slideroll.hint([[1, 2], [0, 0]]), ValueError, r"\[0, 0\].*face_values"),
+        (lambda: slideroll.face_values([61]), ValueError, "not 0 to 60"),
         (lambda: slideroll.hint(BOARD, effort=-1), ValueError, "effort is -1"),
         (lambda: slideroll.dice_score([[1, 256], [1, 1]], 1), ValueError, r"grid\[0, 1\] is 256"),
         (lambda: slideroll.dice_score([[1, 2]], 1), ValueError, "at least 2 rows"),

@@ -54,7 +54,7 @@ except KeyboardInterrupt:
 
 def work(seed):
     board = 2 ** np.random.default_rng(seed).integers(1, 11, (20, 20))
-    return slideroll.best_tile(board, 11), slideroll.hint(board[:4, :4] // 4 * 4, effort=999)
+    return slideroll.best_tile(board, 11), slideroll.hint(board[:4, :4] & ~2, effort=999)
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())

@@ -1,7 +1,7 @@
 use std::hint::select_unpredictable;
 
 use super::tables::{AxisMoves, LineMoves, OVERFLOW};
-use super::word::{flipped_left_right, flipped_up_down, rows, transposed};
+use super::word::{as_bytes, flipped_left_right, flipped_up_down, transposed};
 use crate::tiles::byte_rows::MAX_SIDE;
 use crate::tiles::drawing::drawn_as_text;
 use crate::tiles::packed::{Lanes, NARROW};
@@ -155,10 +155,8 @@ impl<const ROWS: usize, const COLUMNS: usize> Sealed for SmallBoard<ROWS, COLUMN
     #[inline(always)]
     fn exponent_rows(&self, _: Private) -> Option<[u64; MAX_SIDE]> {
         let mut words = [0; MAX_SIDE];
-        for (word, row) in words.iter_mut().zip(rows(self.0)) {
-            // Spread the two bytes, and then the nibbles of each.
-            let bytes = (row | row << 8) & 0x00ff_00ff;
-            *word = ((bytes | bytes << 4) & 0x0f0f_0f0f) as u64;
+        for (words, pair) in words.chunks_exact_mut(2).zip(as_bytes(self.0)) {
+            words.copy_from_slice(&[pair & u64::from(u32::MAX), pair >> u32::BITS]);
         }
         Some(words)
     }
@@ -205,6 +203,18 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
         cell.is_within(ROWS, COLUMNS).then(|| self.nibble(cell)).ok_or(BoardError::OffBoard(cell))
     }
 
+    #[inline(always)]
+    fn write_exponents(&self, exponents: &mut [u8]) -> Result<(), BoardError> {
+        check_length(ROWS * COLUMNS, exponents)?;
+        let [upper, lower] = as_bytes(self.0);
+        let bytes = [upper.to_le_bytes(), lower.to_le_bytes()];
+        for (row, bytes) in exponents.chunks_exact_mut(COLUMNS).zip(bytes.as_flattened().chunks(4))
+        {
+            row.copy_from_slice(&bytes[..COLUMNS]);
+        }
+        Ok(())
+    }
+
     #[inline]
     fn with_tile(&self, cell: Cell, tile: u64) -> Result<Self, BoardError> {
         if !cell.is_within(ROWS, COLUMNS) {
@@ -214,13 +224,17 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
         Ok(Self(self.0 & !(15 << bit_of(cell)) | exponent << bit_of(cell)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn slide(&self, direction: Direction) -> Result<Slide<Self>, OverflowError> {
-        let moves = if direction.is_horizontal() {
-            LineMoves::get().along_rows::<COLUMNS>(self.0)
-        } else {
-            LineMoves::get().along_columns::<ROWS>(self.0)
-        };
+        // Both axes cost less than the branch between them, which a game's moves make unpredictable.
+        let table = LineMoves::get();
+        let (rows, columns) =
+            (table.along_rows::<COLUMNS>(self.0), table.along_columns::<ROWS>(self.0));
+        let pick =
+            |row: u64, column: u64| select_unpredictable(direction.is_horizontal(), row, column);
+        let words = [pick(rows.words[0], columns.words[0]), pick(rows.words[1], columns.words[1])];
+        let moves =
+            AxisMoves { words, reward: pick(rows.reward.into(), columns.reward.into()) as u32 };
         if moves.reward >= OVERFLOW {
             return Err(OverflowError);
         }

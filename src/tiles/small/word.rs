@@ -30,3 +30,15 @@ pub(super) fn flipped_left_right(word: u64) -> u64 {
 pub(super) fn flipped_up_down(word: u64) -> u64 {
     delta_swap(word.rotate_left(32), 0x0000_ffff_0000_ffff, 16)
 }
+
+/// A byte a cell: the first two rows, then the last two.
+#[inline(always)]
+pub(super) fn as_bytes(word: u64) -> [u64; 2] {
+    // Spread the rows apart, then the bytes of each, then the nibbles.
+    let spread = |half: u64| {
+        let rows = (half | half << 16) & 0x0000_ffff_0000_ffff;
+        let bytes = (rows | rows << 8) & 0x00ff_00ff_00ff_00ff;
+        (bytes | bytes << 4) & 0x0f0f_0f0f_0f0f_0f0f
+    };
+    [spread(word & u64::from(u32::MAX)), spread(word >> u32::BITS)]
+}
