@@ -81,18 +81,24 @@ impl<B: TileBoard + 'static> BoardsOf<B> {
     }
 }
 
+/// The first board of a new game, whose record this clears.
+#[inline(never)]
+fn started<B: TileBoard>(empty: &B, record: &mut Record) -> B {
+    (record.score, record.has_ended) = (0, false);
+    let rng = &mut RandomFn(|| record.rng.u64(..));
+    Game::start(empty.clone(), SpawnOdds::default(), rng).board().clone()
+}
+
 /// Writes a game's entries, and says whether it has a move.
 #[inline(always)]
 fn report(
     board: &impl TileBoard,
     record: &Record,
-    index: usize,
-    out: &mut Outputs<'_>,
+    (cells, mask, score): (&mut [u8], &mut [i8; 4], &mut i64),
 ) -> PyResult<bool> {
     let legal = board.legal_moves();
-    write(board, out.boards, index)?;
-    (out.masks[index], out.scores[index]) =
-        (MASKS[usize::from(legal.to_bits()) % 16], record.score.cast_signed());
+    board.write_exponents(cells).map_err(value_error)?;
+    (*mask, *score) = (MASKS[usize::from(legal.to_bits()) % 16], record.score.cast_signed());
     Ok(!legal.is_empty())
 }
 
@@ -104,43 +110,48 @@ impl<B: TileBoard + 'static> Boards for BoardsOf<B> {
         step: &mut Step<'_>,
         out: &mut Outputs<'_>,
     ) -> PyResult<Option<usize>> {
-        for (index, record) in records.iter_mut().enumerate().skip(first) {
+        // A game's steps all wait for each other. In two passes, the processor overlaps more games.
+        let games = self.boards.iter_mut().zip(records.iter_mut()).zip(step.actions);
+        for (index, (((board, record), &action), reward)) in
+            games.zip(step.rewards.iter_mut()).enumerate().skip(first)
+        {
             let mut turn = [Turn::default()];
             if !record.has_ended {
-                let (board, direction) = (
-                    &mut self.boards[index..=index],
-                    Direction::ALL[step.actions[index] as usize % 4],
-                );
+                let (board, direction) =
+                    (std::slice::from_mut(board), [Direction::ALL[action as usize % 4]]);
                 let rng = &mut RandomFn(|| record.rng.u64(..));
-                if step_all(board, &[direction], SpawnOdds::default(), rng, &mut turn).is_err() {
+                if step_all(board, &direction, SpawnOdds::default(), rng, &mut turn).is_err() {
                     return Ok(Some(index));
                 }
-                record.score += turn[0].reward;
-                let can_move = report(&board[0], record, index, out)?;
-                record.has_ended = !can_move | (step.idle_ends & !turn[0].moved);
+                record.score = record.score.saturating_add(turn[0].reward);
+                record.has_ended = step.idle_ends & !turn[0].moved;
             } else if step.restarts {
-                self.restart(index, record, out)?;
-            } else {
-                report(&self.boards[index], record, index, out)?;
+                *board = started(&self.empty, record);
             }
-            (step.rewards[index], step.ended[index]) =
-                (turn[0].reward.cast_signed() as f64, record.has_ended);
+            *reward = turn[0].reward.cast_signed() as f64;
+        }
+
+        let cells = out.boards.chunks_exact_mut(self.empty.rows() * self.empty.columns());
+        let entries = cells.zip(out.masks.iter_mut()).zip(out.scores.iter_mut());
+        let games = self.boards.iter().zip(records).zip(step.ended.iter_mut());
+        for (((board, record), ended), ((cells, mask), score)) in games.zip(entries) {
+            record.has_ended |= !report(board, record, (cells, mask, score))?;
+            *ended = record.has_ended;
         }
         Ok(None)
     }
 
-    #[inline(never)]
     fn restart(
         &mut self,
         index: usize,
         record: &mut Record,
         out: &mut Outputs<'_>,
     ) -> PyResult<()> {
-        let rng = &mut RandomFn(|| record.rng.u64(..));
-        self.boards[index] =
-            Game::start(self.empty.clone(), SpawnOdds::default(), rng).board().clone();
-        (record.score, record.has_ended) = (0, false);
-        report(&self.boards[index], record, index, out).map(drop)
+        self.boards[index] = started(&self.empty, record);
+        let cells = self.empty.rows() * self.empty.columns();
+        let cells = &mut out.boards[index * cells..][..cells];
+        report(&self.boards[index], record, (cells, &mut out.masks[index], &mut out.scores[index]))
+            .map(drop)
     }
 
     fn exponents(&self) -> PyResult<Vec<u8>> {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
-use slideroll::{Cell, Direction};
 use slideroll::tiles::{Board, BoardError, Expectimax, Solver, TileBoard};
+use slideroll::{Cell, Direction};
 
 use crate::interrupt::on_a_thread;
 use crate::shapes::{value_error, with_board_type};
@@ -82,7 +82,9 @@ pub fn hint(
     let board = board_of(&tiles)?;
     // No game has a tile of 1, but nearly every board of exponents does.
     if let Some((Cell { row, column }, _)) = board.cells().find(|&(_, tile)| tile == 1) {
-        return Err(value_error(format_args!("board[{row}, {column}]: 1 is no tile of the game{IF_EXPONENTS}")));
+        return Err(value_error(format_args!(
+            "board[{row}, {column}]: 1 is no tile of the game{IF_EXPONENTS}"
+        )));
     }
     let shape = (board.rows(), board.columns());
     on_a_thread(py, move |cancel| {
