@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use rand::{RngExt, SeedableRng};
 
+/// A generator whose output is the same on every machine.
 pub type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
 pub fn fresh_seed() -> u64 {

@@ -7,8 +7,6 @@ use rand::RngExt;
 use super::{Case, Problem, Shape};
 use crate::random::random_stream;
 
-/// A generator whose output is the same on every machine.
-
 /// Tries at an input that a known mistake gets wrong.
 const TRIES_PER_MISTAKE: usize = 4000;
 /// Rows of the demanding inputs, in turn. Every size comes, but small inputs run fastest and the
