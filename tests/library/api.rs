@@ -224,3 +224,47 @@ fn reading_positions_and_answers() -> Result<(), Box<dyn Error>> {
     assert_eq!((case, line, value), (0usize, 2u64, 4u128));
     Ok(())
 }
+
+const _: &[()] = &[
+    key::<tiles::FixedBoard<5, 5>>(),
+    value::<tiles::Tuple>(),
+    value::<tiles::Turn>(),
+    shared::<tiles::FixedLineTable<3, 5>>(),
+    shared::<tiles::Game<Board>>(),
+    shared::<tiles::Advice>(),
+    error::<tiles::OddsError>(),
+    error::<tiles::StepAllError>(),
+    error::<tiles::TupleError>(),
+];
+
+#[test]
+fn playing() -> Result<(), Box<dyn Error>> {
+    use slideroll::{Random, RandomFn};
+    use tiles::{Advice, Expectimax, FixedBoard, FixedLineTable, Game, Tuple, Turn};
+
+    shared_vocabulary::<FixedBoard<2, 2>>()?;
+    let board = FixedBoard::<2, 2>::from_exponents(2, 2, &[1, 1, 0, 3])?;
+    let (mut exponents, cell) = ([0u8; 4], Cell::new(1, 1));
+    board.write_exponents(&mut exponents)?;
+    assert_eq!((exponents[3], board.exponent(cell)?), (3, 3));
+    assert_eq!(board.tuple_index(&Tuple::new(&[cell], 4)?)?, 3usize);
+    assert_eq!(board.symmetric_forms().count(), 8);
+    assert_eq!(FixedLineTable::new(|line: &[u8]| line[0].into()).sum(board), 3f32);
+
+    let (odds, rng) = (SpawnOdds::from_weights(&[(8, 1.0)])?, &mut RandomFn(|| 0));
+    assert_eq!(board.spawn_with(odds, rng.random_word()), Some("2 2 / 8 8".parse()?));
+    let mut game: Game<FixedBoard<2, 2>> = Game::resume(board, 0, odds);
+    let (Turn { reward, moved, .. }, mut turns) = (game.step(Left, rng)?, [Turn::default()]);
+    tiles::step_all(&mut [board], &[Left], odds, rng, &mut turns)?;
+    assert_eq!((reward, moved, game.score(), turns[0].reward), (4, true, 4, 4));
+
+    let mut player: Expectimax<'static, FixedBoard<2, 2>> =
+        Expectimax::with_value_function(|_| 0.0);
+    player.odds(odds).loss_value(0.0).effort(9).depth(0).cut_off(0.0).memory_limit(1 << 10);
+    player.time_limit(None::<Duration>).cancel_flag(Arc::default());
+    let Advice { best, values, nodes, stopped, .. } = player.best_move(&board)?;
+    assert_eq!((best, values), (Some(Left), [Some(4.0), None, Some(4.0), Some(0.0)]));
+    assert_eq!((nodes, stopped), (0u64, None::<Stop>));
+    assert_eq!(Solver::new().any_play(&board.into(), 1).moves, Some(vec![]));
+    Ok(())
+}
