@@ -17,7 +17,7 @@ use crate::shapes::{value_error, with_board_type};
 /// A step of fewer games takes less time than another thread may keep the GIL.
 const FEW_GAMES: usize = 1024;
 
-/// The entries of each set of moves, by its bits.
+/// The mask of each set of moves, by its bits: one load a step, where `to_flags` tests four bits.
 const MASKS: [[i8; 4]; 16] = {
     let (mut masks, mut place) = ([[0; 4]; 16], 0);
     while place < 16 * 4 {

@@ -87,8 +87,8 @@ impl Regions {
         })
     }
 
-    /// Writes each cell's label, in reading order. It is several times faster than collecting
-    /// [`labels`](Self::labels).
+    /// Writes each cell's label, in reading order. Unlike collecting
+    /// [`labels`](Self::labels), it fills a buffer that the caller owns.
     ///
     /// # Errors
     ///

@@ -1,7 +1,7 @@
 //! The values of the afterstates met in one pass. An afterstate has one slot, and takes it from
 //! whatever was there. A hit compares the whole board.
 //!
-//! Each slot also has a tag of 16 hash bits, in an array of their own. That array is small enough
+//! Each slot also has a 16-bit tag from the hash, in a separate array. That array is small enough
 //! to stay in the processor's cache, so a miss seldom waits for memory.
 
 use std::hash::BuildHasher;

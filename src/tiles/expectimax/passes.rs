@@ -4,7 +4,7 @@ use super::tree::{Halt, Horizon, Tree};
 use crate::tiles::spawn::MAX_KINDS;
 use crate::tiles::{SpawnOdds, Stop, TileBoard};
 
-/// One more spawn multiplies the nodes by about this much, until two passes tell better.
+/// One more spawn multiplies the nodes by about this much. It only sizes the cache.
 const USUAL_GROWTH: u64 = 12;
 
 /// The second pass of an effort leaves out most spawns of 4, so it grows less.

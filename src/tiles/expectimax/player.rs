@@ -22,7 +22,7 @@ const DEFAULT_MEMORY: usize = 64 << 20;
 ///
 /// A search runs on the calling thread. Unless it is stopped, its answer depends only on the board
 /// and the settings, so games may be spread over any threads. The cache is kept from move to move,
-/// and a search on a board of up to 8x8 allocates only to grow it.
+/// and a search on a board of up to 8x8 allocates only to grow it, or to build a table on first use.
 ///
 /// ```
 /// use slideroll::Direction;
@@ -102,8 +102,9 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     }
 
     /// [`with_heuristic`](Self::with_heuristic) for a sum over the rows and columns, as in a
-    /// [`FixedLineTable`](crate::tiles::FixedLineTable). Up to 4x4 it is several times faster than
-    /// such a table. `line` gets exponents, with that of a 2 for a tile of 1.
+    /// [`FixedLineTable`](crate::tiles::FixedLineTable). Up to 4x4 it does less work than such a
+    /// table: after a spawn, only the two changed lines are moved again. `line` gets exponents,
+    /// with that of a 2 for a tile of 1.
     pub fn with_line_heuristic(
         line: impl Fn(&[u8]) -> f32 + Send + Sync + 'static,
         loss: f64,
@@ -206,7 +207,8 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     ///
     /// # Errors
     ///
-    /// If two tiles of 32768 merge on a small board, anywhere in the search.
+    /// If two tiles of 32768 merge on a small board, in a move that the search makes. The last
+    /// move of a line of play may be valued without being made.
     pub fn best_move(&mut self, board: &B) -> Result<Advice, OverflowError> {
         let effort = if let Reach::Effort(nodes) = self.reach { nodes } else { 0 };
         self.cache.prepare(board, self.memory, effort);

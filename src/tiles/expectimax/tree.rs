@@ -9,7 +9,7 @@ use crate::tiles::spawn::MAX_KINDS;
 use crate::tiles::tile_board::Private;
 use crate::tiles::{OverflowError, SpawnOdds, Stop, TileBoard};
 
-/// Nodes between two looks at the limits: 20 µs on 4x4, and 2 ms on 8x8.
+/// Nodes between two looks at the limits, so that reading the clock costs little.
 const NODES_PER_POLL: u64 = 1024;
 /// Under a cut-off, a known value also serves a visit that is up to this much likelier.
 const SLACK_TOLERANCE: f32 = 2.0;

@@ -89,6 +89,7 @@ impl Formula {
     pub fn loss_penalty(&self, largest_exponent: u8) -> f64 {
         /// Below this, the terms that do not grow with the tiles matter most.
         const LEAST_EXPONENT: u8 = 8;
+        // `loss` counts in tenths of the largest tile's height.
         self.loss / 10.0 * self.height[usize::from(largest_exponent.max(LEAST_EXPONENT))]
     }
 }

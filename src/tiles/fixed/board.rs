@@ -19,7 +19,8 @@ use crate::{Cell, Direction};
 ///
 /// Tiles are powers of two from 2 up, and may sum to
 /// [`Board::MAX_TILE_SUM`](crate::tiles::Board::MAX_TILE_SUM). The first move along lines of a new
-/// length builds that length's table, of at most 8 MiB. After that nothing allocates.
+/// length builds that length's table, of at most 8 MiB, and lines of five cells build a second one
+/// once they hold 32768. Otherwise a move does not allocate.
 ///
 /// ```
 /// use slideroll::Direction;

@@ -1,9 +1,9 @@
 //! A breadth-first search that keeps only the most promising nodes of each level.
 //!
-//! The depth-first search prunes by the best tile known, so knowing a good one early matters. The beam's choices
-//! affect only speed: what it reports is a real play, and it claims that nothing better exists
-//! only if it never dropped a node. That case settles small boards with many moves, where a
-//! depth-first search would meet the same node again and again with more moves left.
+//! The depth-first search prunes by the best tile known, so knowing a good one early matters. The
+//! beam's choices affect only speed: what it reports is a real play, and it claims that nothing
+//! better exists only if it never dropped a node. That case settles small boards with many moves,
+//! where a depth-first search would meet the same node again and again with more moves left.
 
 use super::monitor::NODES_PER_POLL;
 use super::moves::{Expander, Sink, Verdict};
@@ -19,7 +19,7 @@ const FIRST_WIDTH: usize = 12;
 const WIDENING: usize = 4;
 /// Nodes that the depth-first search expands for each one of the beam's. Most questions end with a
 /// no, which only the depth-first search gives on a large board. But from `MANY_MOVES` on it could
-/// not finish one, so the beam gets a fair share. From 16 to 256, the first changes the nodes
+/// not finish one, so the beam gets a fair share. From 16 to 256, `BACKOFF` changes the nodes
 /// by under 3%.
 const BACKOFF: u64 = 64;
 const BACKOFF_WITH_MANY_MOVES: u64 = 2;

@@ -16,7 +16,7 @@ use crate::tiles::tile::{bit_length, tile_with_bit_length};
 use crate::tiles::{Board, TileBoard};
 
 const DEFAULT_MEMORY: usize = 256 << 20;
-/// With less, the table cannot hold the nodes of a small board, and the search goes in circles.
+/// A tiny table forgets the nodes of a small board, which are then searched again and again.
 const LEAST_MEMORY: usize = 1 << 20;
 
 /// The largest tile that at most `moves` moves can make, with no spawns. It is 0 for an empty

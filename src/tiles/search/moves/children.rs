@@ -14,7 +14,7 @@ use crate::tiles::search::table::Table;
 
 /// Nodes with more lines than this seldom meet again: under 1% do at 20x20. So they skip the table
 /// from three moves before a quota is due, and the others from one. At 20x20 that costs 1% more
-/// nodes, and saves two thirds of the claims; at 12x12, a limit of 8 would cost 3% more.
+/// nodes; at 12x12, a limit of 8 would cost 3% more.
 const MANY_LINES: u8 = 12;
 
 /// Where children go.
