@@ -2,7 +2,7 @@
 //!
 //! - [`tiles`]: 2048 on boards up to 64x64, and the best tile that K moves can make.
 //! - [`dice`]: a die that rolls over a scored grid, for any number of rolls.
-//! - [`text`]: both contest formats.
+//! - [`text`]: the contest formats.
 //! - [`mod@reference`]: naive twins of both engines, to test against.
 //!
 //! ```
@@ -28,6 +28,8 @@ pub mod dice;
 mod direction;
 mod lanes;
 mod lock;
+mod memory;
+mod plural;
 mod random;
 pub mod reference;
 pub mod text;

@@ -38,6 +38,7 @@ enum Reader {
     Tiles,
     Dice,
     Positions,
+    Codetree,
 }
 
 #[derive(Arbitrary, Debug)]
@@ -86,16 +87,20 @@ fn read(
         });
         (cases.collect(), input.skipped_lines)
     };
+    let grids = |input: text::Input<text::DiceCase>| {
+        let cases = input.cases.iter().map(|case| Case {
+            header: [case.grid.rows() as u64, case.grid.columns() as u64, case.rolls]
+                [usize::from(reader == Reader::Codetree)..]
+                .to_vec(),
+            cells: case.grid.as_slice().iter().map(|&cell| cell.into()).collect(),
+        });
+        (cases.collect(), input.skipped_lines)
+    };
     match reader {
         Reader::Tiles => read_tiles(source, layout).map(boards),
         Reader::Positions => read_positions(source, layout).map(boards),
-        Reader::Dice => read_dice(source, layout).map(|input| {
-            let cases = input.cases.iter().map(|case| Case {
-                header: vec![case.grid.rows() as u64, case.grid.columns() as u64, case.rolls],
-                cells: case.grid.as_slice().iter().map(|&cell| cell.into()).collect(),
-            });
-            (cases.collect(), input.skipped_lines)
-        }),
+        Reader::Dice => read_dice(source, layout).map(grids),
+        Reader::Codetree => text::read_codetree_dice(source, layout).map(grids),
     }
     .map_err(|error| (error.kind(), error.line(), error.column()))
 }
@@ -137,6 +142,10 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
             rows.truncate(side);
             rows.iter_mut().for_each(|row| row.truncate(side));
             (Reader::Tiles, fits(&rows), format!("{count}{side}\n{}", lines(&rows)).into_bytes())
+        }
+        File::Dice(rolls, Numbers(rows)) if rows.len() == rows[0].len() && rolls % 2 == 1 => {
+            let text = format!("{count}{} {rolls}\n{}", rows.len(), lines(&rows));
+            (Reader::Codetree, rows.len() > 1, text.into_bytes())
         }
         File::Dice(rolls, Numbers(rows)) => {
             let (height, width) = (rows.len(), rows[0].len());

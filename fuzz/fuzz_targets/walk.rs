@@ -49,6 +49,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     let (length, lap) = ((end - tail) as u64, totals[end] - totals[tail]);
     let cycle = walk.cycle();
     assert_eq!((cycle.tail, cycle.length, cycle.score), (tail as u64, length, lap));
+    assert_eq!([end - 1, end].map(|rolls| walk.cycle_within(rolls as u64)), [None, Some(cycle)]);
 
     let (few, many) = (u64::from(input.rolls.0 % 4096), input.rolls.1);
     let last = naive::walk(rows, state(start))

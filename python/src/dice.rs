@@ -1,9 +1,10 @@
 //! The rolling die, and the regions of its grid.
 
 use numpy::{PyArray1, PyReadonlyArray2, PyReadwriteArray1, PyReadwriteArray2};
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use slideroll::Cell;
-use slideroll::dice::{Die, Grid, Pose, Regions, Walk};
+use slideroll::dice::{Die, Grid, Pose, Regions, Walk, WalkError};
 
 use crate::interrupt::{for_each, on_a_thread};
 use crate::shapes::value_error;
@@ -24,6 +25,13 @@ fn pose_of((faces, (row, column), heading): Start) -> PyResult<Pose> {
     Ok(Pose { cell: Cell::new(row, column), heading, die: Die::new(faces) })
 }
 
+fn walk_error(error: WalkError) -> PyErr {
+    match error {
+        WalkError::OutOfMemory => PyMemoryError::new_err(error.to_string()),
+        _ => value_error(error),
+    }
+}
+
 fn with_grid<T: Send + 'static>(
     numbers: &PyReadonlyArray2<'_, u8>,
     work: impl FnOnce(&Grid) -> T + Send + 'static,
@@ -38,7 +46,7 @@ fn with_grid<T: Send + 'static>(
 pub fn dice_score(numbers: PyReadonlyArray2<'_, u8>, rolls: u64, start: Start) -> PyResult<u128> {
     let pose = pose_of(start)?;
     with_grid(&numbers, move |grid| {
-        Ok(Walk::new(grid, pose).map_err(value_error)?.after(rolls).score)
+        Ok(Walk::new(grid, pose).map_err(walk_error)?.after(rolls).score)
     })?
 }
 
@@ -50,7 +58,7 @@ pub fn dice_steps(
     mut table: PyReadwriteArray2<'_, i64>,
 ) -> PyResult<()> {
     let (py, grid, pose) = (numbers.py(), grid_of(&numbers)?, pose_of(start)?);
-    let walk = py.detach(|| Walk::new(&grid, pose)).map_err(value_error)?;
+    let walk = py.detach(|| Walk::new(&grid, pose)).map_err(walk_error)?;
     let (table, _) = table.as_slice_mut()?.as_chunks_mut::<10>();
     let (count, mut rows) = (table.len(), table.iter_mut().zip(walk.steps()));
     for_each(py, count, |_| {
@@ -69,8 +77,9 @@ pub fn label_regions<'py>(
     numbers: PyReadonlyArray2<'py, u8>,
     mut labels: PyReadwriteArray1<'py, u32>,
 ) -> PyResult<Bound<'py, PyArray1<u32>>> {
-    let (py, regions, labels) =
-        (numbers.py(), with_grid(&numbers, Regions::new)?, labels.as_slice_mut()?);
+    let regions = with_grid(&numbers, Regions::try_new)?
+        .map_err(|error| PyMemoryError::new_err(error.to_string()))?;
+    let (py, labels) = (numbers.py(), labels.as_slice_mut()?);
     let sizes = py.detach(|| {
         // A grid has at most 2^28 cells.
         regions.write_labels(labels).map(|()| regions.sizes().map(|size| size as u32).collect())

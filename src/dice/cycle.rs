@@ -7,6 +7,9 @@
 use super::{Pose, Walk};
 
 const MARKERS: usize = 64;
+/// A cell's marker is this many places on from that of the cell above. It shares no factor with
+/// `MARKERS`, so the cells of a column spread over all of them, as those of a row do.
+const MARKERS_PER_ROW: usize = 7;
 
 /// Where some number of rolls ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,9 +55,17 @@ impl Walk<'_> {
 
     /// The cycle that the walk ends in.
     pub fn cycle(&self) -> Cycle {
-        let (lap_end, lap_start) = self.run_one_lap(u64::MAX);
-        let lap_start =
-            lap_start.unwrap_or_else(|| unreachable!("there are fewer than 2^35 poses"));
+        self.cycle_within(u64::MAX)
+            .unwrap_or_else(|| unreachable!("there are fewer than 2^35 poses"))
+    }
+
+    /// The cycle, if the die ends its first lap within `rolls` rolls. Unlike [`cycle`](Self::cycle),
+    /// it takes no longer than a few times that many rolls.
+    pub fn cycle_within(&self, rolls: u64) -> Option<Cycle> {
+        // A marker is set at the first power of two that is at least the tail and the length. That
+        // is under twice their sum, and the die is back at the marker one lap later.
+        let (lap_end, lap_start) = self.run_one_lap(rolls.saturating_mul(3));
+        let lap_start = lap_start?;
         let length = lap_end.rolls - lap_start.rolls;
 
         // Two dice a lap apart first meet where the cycle begins.
@@ -64,7 +75,8 @@ impl Walk<'_> {
             self.advance(&mut behind);
             self.advance(&mut ahead);
         }
-        Cycle { tail: behind.rolls, length, score: lap_end.score - lap_start.score }
+        let cycle = Cycle { tail: behind.rolls, length, score: lap_end.score - lap_start.score };
+        (cycle.tail + length <= rolls).then_some(cycle)
     }
 
     /// Rolls until a pose comes again, or up to `limit`. Returns the die, and if it has run a lap,
@@ -76,8 +88,8 @@ impl Walk<'_> {
         let mut markers = [runner; MARKERS];
         while runner.rolls < limit {
             self.advance(&mut runner);
-            let marker =
-                &mut markers[(runner.pose.cell.row * 7 + runner.pose.cell.column) % MARKERS];
+            let marker = &mut markers
+                [(runner.pose.cell.row * MARKERS_PER_ROW + runner.pose.cell.column) % MARKERS];
             if runner.pose == marker.pose {
                 return (runner, Some(*marker));
             }

@@ -8,7 +8,7 @@ pub struct Grid {
     numbers: Vec<u8>,
 }
 
-/// Why a grid could not be built.
+/// Why a grid could not be built or labelled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
@@ -34,6 +34,9 @@ pub enum GridError {
         /// The numbers given.
         found: usize,
     },
+    /// The system refused the memory for the grid's regions.
+    #[error("there is not enough memory to label the grid")]
+    OutOfMemory,
 }
 
 impl Grid {
@@ -97,4 +100,16 @@ impl Grid {
     pub fn to_rows(&self) -> Vec<Vec<u8>> {
         self.numbers.chunks_exact(self.columns).map(<[u8]>::to_vec).collect()
     }
+}
+
+/// Collects `count` items, or fails if the system refuses the memory.
+pub(super) fn try_collect<T>(
+    count: usize,
+    items: impl Iterator<Item = T>,
+) -> Result<Vec<T>, GridError> {
+    let mut collected = Vec::new();
+    collected.try_reserve_exact(count).map_err(|_| GridError::OutOfMemory)?;
+    collected.extend(items);
+    debug_assert_eq!(collected.len(), count);
+    Ok(collected)
 }

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::grid::try_collect;
 use super::runs::Runs;
 use super::union_find::UnionFind;
 use super::{Grid, GridError};
@@ -40,19 +41,34 @@ pub struct Regions {
 
 impl Regions {
     /// Labels a grid.
+    ///
+    /// # Panics
+    ///
+    /// If the system refuses the memory, which [`try_new`](Self::try_new) returns as an error.
     pub fn new(grid: &Grid) -> Self {
-        let runs = Runs::of(grid);
-        let mut sets = UnionFind::new(runs.count());
+        Self::try_new(grid).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// Labels a grid.
+    ///
+    /// # Errors
+    ///
+    /// [`GridError::OutOfMemory`], if the system refuses the memory.
+    pub fn try_new(grid: &Grid) -> Result<Self, GridError> {
+        let runs = Runs::of(grid)?;
+        let mut sets = UnionFind::new(runs.count())?;
         runs.for_each_link(grid, |run, above| sets.join(run, above));
 
-        let mut sizes = Sizes { small: vec![0; sets.count()], large: Vec::new() };
+        let count = sets.count();
+        let mut sizes =
+            Sizes { small: try_collect(count, std::iter::repeat_n(0, count))?, large: Vec::new() };
         let labels = sets.into_labels();
         let mut run = 0;
         runs.for_each_length(|length| {
             sizes.add(labels[run] as usize, length);
             run += 1;
         });
-        Self { rows: grid.rows(), columns: grid.columns(), runs, labels, sizes }
+        Ok(Self { rows: grid.rows(), columns: grid.columns(), runs, labels, sizes })
     }
 
     /// The number of regions.

@@ -11,7 +11,8 @@
 use bitvec::order::Lsb0;
 use bitvec::vec::BitVec;
 
-use super::Grid;
+use super::grid::try_collect;
+use super::{Grid, GridError};
 use crate::bits::ones;
 use crate::lanes::{Lanes, WIDE};
 
@@ -26,11 +27,11 @@ pub(super) struct Runs {
 }
 
 impl Runs {
-    pub(super) fn of(grid: &Grid) -> Self {
+    pub(super) fn of(grid: &Grid) -> Result<Self, GridError> {
         let numbers = grid.as_slice();
         let blocks =
             (0..numbers.len()).step_by(BLOCK).map(|first| !equal_to_earlier(numbers, first, 1));
-        let mut starts = BitVec::<usize, Lsb0>::from_vec(blocks.collect());
+        let mut starts = BitVec::<usize, Lsb0>::from_vec(try_collect(blocks.len(), blocks)?);
         starts.truncate(numbers.len());
         starts.set_uninitialized(false);
         (0..numbers.len())
@@ -42,8 +43,8 @@ impl Runs {
             total += block.count_ones();
             total
         });
-        let counts = std::iter::once(0).chain(totals).collect();
-        Self { starts, counts }
+        let counts = try_collect(1 + totals.len(), std::iter::once(0).chain(totals))?;
+        Ok(Self { starts, counts })
     }
 
     pub(super) fn count(&self) -> u32 {

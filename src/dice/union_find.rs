@@ -1,3 +1,6 @@
+use super::GridError;
+use super::grid::try_collect;
+
 /// Disjoint sets of indices. No parent is greater than its child, so each set's root is its
 /// first member, and one pass in order can name every set.
 pub(super) struct UnionFind {
@@ -5,8 +8,8 @@ pub(super) struct UnionFind {
 }
 
 impl UnionFind {
-    pub(super) fn new(count: u32) -> Self {
-        Self { parents: (0..count).collect() }
+    pub(super) fn new(count: u32) -> Result<Self, GridError> {
+        Ok(Self { parents: try_collect(count as usize, 0..count)? })
     }
 
     /// Rem's method: climbs from both ends at once, splicing each step toward the lower side. It

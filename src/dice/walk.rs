@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Die, Face, Grid, Regions};
+use super::{Die, Face, Grid, GridError, Regions};
 use crate::{Cell, Direction};
 
 /// All that decides the rest of a walk.
@@ -50,6 +50,9 @@ pub enum WalkError {
     /// The starting cell is off the grid.
     #[error("row {}, column {} (from 0) is off the grid", .0.row, .0.column)]
     OffGrid(Cell),
+    /// The system refused the memory for the grid's regions.
+    #[error("{}", GridError::OutOfMemory)]
+    OutOfMemory,
 }
 
 /// A die's endless walk over a labelled grid.
@@ -84,10 +87,12 @@ impl<'a> Walk<'a> {
     ///
     /// # Errors
     ///
-    /// If a side of the grid is under 2, or `start` is off the grid.
+    /// If a side of the grid is under 2, `start` is off the grid, or the system refuses the memory.
     pub fn new(grid: &'a Grid, start: Pose) -> Result<Self, WalkError> {
         Self::check_shape(grid.rows(), grid.columns())?;
-        Ok(Self { start: on_grid(grid, start)?, grid, regions: Regions::new(grid) })
+        let start = on_grid(grid, start)?;
+        let regions = Regions::try_new(grid).map_err(|_| WalkError::OutOfMemory)?;
+        Ok(Self { start, grid, regions })
     }
 
     pub(crate) fn check_shape(rows: usize, columns: usize) -> Result<(), WalkError> {

@@ -4,14 +4,17 @@ use std::io::Read;
 
 use super::ReadErrorKind::{BadCount, BadHeader, BadShape, BadValue, Empty, TooLarge};
 use super::answers::Answers;
-use super::error::{Position, counted};
+use super::error::Position;
 use super::formats::{Format, Headerless};
 use super::notes::{self, Before, Line};
 use super::rows::{Run, cases_or_rows};
 use super::scanner::Scanner;
-use super::{Input, Layout, ReadError, StatedAnswer};
+use super::{Input, Layout, MAX_CASES, ReadError, StatedAnswer};
+use crate::memory::has_room;
+use crate::plural::counted;
 
-pub(super) const MOST_CASES: usize = 100_000;
+/// The bytes that cases may take between two checks that there is room for more.
+const BYTES_PER_MEMORY_CHECK: usize = 1 << 20;
 
 pub(super) fn read<F: Format>(
     source: &mut dyn Read,
@@ -30,6 +33,7 @@ pub(super) fn read<F: Format>(
         first_skipped_line: None,
         note_before_case: None,
         looks_counted: false,
+        unchecked_bytes: 0,
     };
     match layout {
         Layout::Counted => reader.counted_cases(),
@@ -61,6 +65,7 @@ pub(super) struct Reader<'a, F: Format> {
     note_before_case: Option<u64>,
     /// Whether a lone number comes first, and then a line as long as a header.
     looks_counted: bool,
+    unchecked_bytes: usize,
 }
 
 /// How a case was written.
@@ -104,11 +109,11 @@ impl<F: Format> Reader<'_, F> {
                 .scanner
                 .error(BadCount, "the number of cases must stand alone on its line"));
         }
-        if !(1..=MOST_CASES as u64).contains(&count) {
+        if !(1..=MAX_CASES as u64).contains(&count) {
             return Err(ReadError::new(
                 BadCount,
                 start,
-                format!("the number of cases is {count}, but must be 1 to {MOST_CASES}"),
+                format!("the number of cases is {count}, but must be 1 to {MAX_CASES}"),
             ));
         }
         self.count = Some(count as usize);
@@ -254,9 +259,26 @@ impl<F: Format> Reader<'_, F> {
                 let cause = format!("the count is {count}, but another row or case follows");
                 Err(ReadError::new(BadCount, start, cause))
             }
-            MOST_CASES => Err(too_many_cases(start)),
+            MAX_CASES => Err(too_many_cases(start)),
             _ => Ok(()),
         }
+    }
+
+    /// Fails while there is still memory for the message, if cases keep taking more.
+    #[inline]
+    pub(super) fn count_memory(&mut self, bytes: usize) -> Result<(), ReadError> {
+        self.unchecked_bytes += bytes;
+        if self.unchecked_bytes >= BYTES_PER_MEMORY_CHECK {
+            self.unchecked_bytes = 0;
+            if !has_room(BYTES_PER_MEMORY_CHECK) {
+                return Err(self.out_of_memory());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn out_of_memory(&self) -> ReadError {
+        self.scanner.error(TooLarge, "there is not enough memory for the input")
     }
 
     /// Adds a case. Its `header` is empty if it has none.
@@ -267,6 +289,8 @@ impl<F: Format> Reader<'_, F> {
         cells: Vec<u8>,
     ) -> Result<(), ReadError> {
         self.check_room(outline.start)?;
+        self.cases.try_reserve(1).map_err(|_| self.out_of_memory())?;
+        self.count_memory(size_of::<F::Case>() + cells.len())?;
         let first = self.first.get_or_insert(outline);
         self.all_could_be_rows = self.all_could_be_rows
             && outline.form == Form::OneLine
@@ -295,5 +319,5 @@ impl<F: Format> Reader<'_, F> {
 }
 
 pub(super) fn too_many_cases(start: Position) -> ReadError {
-    ReadError::new(TooLarge, start, format!("a file holds at most {MOST_CASES} cases"))
+    ReadError::new(TooLarge, start, format!("a file holds at most {MAX_CASES} cases"))
 }

@@ -98,25 +98,32 @@ impl<const RECTANGLES: bool> Format for Boards<RECTANGLES> {
     }
 }
 
-pub(super) struct Dice;
+pub(super) type Dice = Grids<false>;
+pub(super) type CodetreeDice = Grids<true>;
 
-impl Format for Dice {
+pub(super) struct Grids<const SQUARE: bool>;
+
+impl<const SQUARE: bool> Format for Grids<SQUARE> {
     type Case = DiceCase;
-    const HEADER: &[&str] = &["N", "M", "K"];
+    const HEADER: &[&str] = if SQUARE { &["n", "m"] } else { &["N", "M", "K"] };
     const DIGITS_ARE_CELLS: bool = true;
     const HAS_EMPTY_CELLS: bool = false;
     // Only the header gives the number of rolls.
     const HEADERLESS: Headerless = Headerless::Never;
 
     fn other_header(length: usize) -> Option<&'static str> {
-        (length == 2).then_some(
-            "; for codetree's \"n m\", write \"n n m\" and use the mirrored die, --die 1,5,3,2,4,6",
-        )
+        match (SQUARE, length) {
+            (false, 2) => {
+                Some("; for Codetree's \"n m\" and its mirrored die, add --format codetree")
+            }
+            (true, 3) => Some("; for Baekjoon's \"N M K\", leave out --format codetree"),
+            _ => None,
+        }
     }
 
     fn shape(header: &[u64]) -> Result<(usize, usize), (usize, String)> {
-        let [rows, columns] =
-            [0, 1].map(|index| usize::try_from(header[index]).unwrap_or(usize::MAX));
+        let [rows, columns] = [0, usize::from(!SQUARE)]
+            .map(|index| usize::try_from(header[index]).unwrap_or(usize::MAX));
         Walk::check_shape(rows, columns)
             .map_err(|fault| (usize::from(columns < rows), fault.to_string()))?;
         Grid::cell_count(rows, columns).map_err(|fault| (0, fault.to_string()))?;
@@ -139,6 +146,6 @@ impl Format for Dice {
     fn case(header: &[u64], (rows, columns): (usize, usize), cells: Vec<u8>) -> DiceCase {
         let grid =
             Grid::from_vec(rows, columns, cells).expect("the shape and the cells were checked");
-        DiceCase { grid, rolls: header[2] }
+        DiceCase { grid, rolls: header[header.len() - 1] }
     }
 }

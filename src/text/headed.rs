@@ -1,12 +1,13 @@
 //! A case that starts with its header.
 
-use super::ReadErrorKind::{BadHeader, BadShape, BadValue, NotANumber, TooLarge};
+use super::ReadErrorKind::{BadHeader, BadShape, BadValue, NotANumber};
 use super::cases::{Form, Outline, Reader};
 use super::characters::{excerpt, first_line, first_word};
-use super::error::{Position, counted};
+use super::error::Position;
 use super::formats::{Format, read_cell};
 use super::numbers::could_be_thousands;
 use super::{ReadError, lists};
+use crate::plural::counted;
 
 /// Memory is taken for at most this many cells beyond double those read.
 const CELLS_ON_TRUST: usize = 4096;
@@ -210,10 +211,6 @@ impl<F: Format> Reader<'_, F> {
             }
         }
         Ok(cells.len() - start)
-    }
-
-    fn out_of_memory(&self) -> ReadError {
-        self.scanner.error(TooLarge, "there is not enough memory for the grid")
     }
 
     /// Counts the numbers left on a line, for a message, or returns [`UNCOUNTED`].

@@ -1,12 +1,14 @@
 //! Boards with no header: lines of cells, rows between slashes, and lists.
 
+use super::MAX_CASES;
 use super::ReadErrorKind::{BadHeader, BadShape, BadValue, NotANumber};
-use super::cases::{Form, MOST_CASES, Outline, Reader, too_many_cases};
-use super::error::{Position, counted};
+use super::cases::{Form, Outline, Reader, too_many_cases};
+use super::error::Position;
 use super::formats::{Format, Headerless, read_cell};
 use super::rows::{Row, Run, square_side};
 use super::scanner::Gap;
 use super::{ReadError, lists};
+use crate::plural::counted;
 use crate::tiles::Board;
 
 const MOST_CELLS: usize = Board::MAX_SIDE * Board::MAX_SIDE;
@@ -102,7 +104,7 @@ impl<F: Format> Reader<'_, F> {
     /// Reads a flat list, a list of rows or a list of boards.
     pub(super) fn list(&mut self, bracket: usize) -> Result<(), ReadError> {
         let start = self.scanner.position();
-        let list = lists::read::<F>(&mut self.scanner, bracket, MOST_CASES * 64)?;
+        let list = lists::read::<F>(&mut self.scanner, bracket, MAX_CASES * Board::MAX_SIDE)?;
         let [.., rows, columns] = list.lengths[..] else {
             return self.add_row(Row {
                 cells: list.cells,
@@ -144,9 +146,12 @@ impl<F: Format> Reader<'_, F> {
                 }
             }
         }
+        self.count_memory(width)?;
         let run = self.run.get_or_insert_with(|| Run::like(&row));
-        run.add(row);
-        if run.least_boards() > MOST_CASES {
+        if run.add(row).is_err() {
+            return Err(self.out_of_memory());
+        }
+        if run.least_boards() > MAX_CASES {
             return Err(too_many_cases(start));
         }
         if run.is_decided() { self.end_run() } else { Ok(()) }

@@ -37,6 +37,9 @@ pub use error::{ReadError, ReadErrorKind};
 use crate::dice::Grid;
 use crate::tiles::Board;
 
+/// The most cases in a file.
+pub const MAX_CASES: usize = 100_000;
+
 /// How a file arranges its cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -126,4 +129,27 @@ pub fn read_positions(mut source: impl Read, layout: Layout) -> Result<Input<Boa
 /// At the first thing that is wrong or past a limit, or if the source fails.
 pub fn read_dice(mut source: impl Read, layout: Layout) -> Result<Input<DiceCase>, ReadError> {
     cases::read::<formats::Dice>(&mut source, layout)
+}
+
+/// Reads as [`read_dice`] does, but with Codetree's header: `n m`, the side of a square grid and the
+/// number of rolls. That problem's die is `Die::STANDARD.mirrored()`.
+///
+/// ```
+/// use slideroll::dice::{Die, Pose, Walk};
+/// use slideroll::text::{self, Layout};
+///
+/// let case = &text::read_codetree_dice("2 3\n1 2\n4 4\n".as_bytes(), Layout::Plain)?.cases[0];
+/// let start = Pose { die: Die::STANDARD.mirrored(), ..Pose::default() };
+/// assert_eq!(Walk::new(&case.grid, start)?.after(case.rolls).score, 2 + 8 + 8);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// At the first thing that is wrong or past a limit, or if the source fails.
+pub fn read_codetree_dice(
+    mut source: impl Read,
+    layout: Layout,
+) -> Result<Input<DiceCase>, ReadError> {
+    cases::read::<formats::CodetreeDice>(&mut source, layout)
 }

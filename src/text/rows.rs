@@ -7,6 +7,8 @@
 //! a board    a flat 2x2   two cases?     two flat boards, or one with blank lines?
 //! ```
 
+use std::collections::TryReserveError;
+
 use super::ReadError;
 use super::ReadErrorKind::{BadHeader, BadShape};
 use super::error::Position;
@@ -72,7 +74,9 @@ impl Run {
         (self.width, self.are_lists) == (row.cells.len(), row.is_list)
     }
 
-    pub(super) fn add(&mut self, row: Row) {
+    pub(super) fn add(&mut self, row: Row) -> Result<(), TryReserveError> {
+        self.cells.try_reserve(row.cells.len())?;
+        self.blocks.try_reserve(1)?;
         let touches = self.touches(row.start);
         match self.blocks.last_mut() {
             Some((_, height)) if touches => *height += 1,
@@ -82,6 +86,7 @@ impl Run {
         self.last_line = row.last_line;
         self.case_side = self.case_side.and(row.case_side);
         self.not_rows = self.not_rows.take().or(row.not_a_row);
+        Ok(())
     }
 
     pub(super) fn width(&self) -> usize {

@@ -14,6 +14,9 @@ pub enum Stop {
     NodeLimit,
     /// The [cancel flag](super::Solver::cancel_flag) was set.
     Cancelled,
+    /// The system refused memory, and the solver was [told to stop](super::Solver::stop_if_out_of_memory)
+    /// if it did.
+    OutOfMemory,
 }
 
 #[derive(Clone, Default)]

@@ -37,6 +37,8 @@ pub(super) struct Beam {
     bytes: usize,
     /// Nodes that the depth-first search expands before the next run.
     pub(super) cooldown: u64,
+    /// Whether the system refused memory to the last run.
+    pub(super) was_refused: bool,
 }
 
 impl Beam {
@@ -72,14 +74,16 @@ impl Beam {
         self.seen.reset(self.bytes / 2);
 
         self.level.copy_from(roots);
+        self.was_refused = false;
         let mut cost = 0;
         let answer = self.search::<BITS>(question, expander, |expander| {
             cost += 1;
             cost % NODES_PER_POLL == 0 && should_stop(expander)
         });
         let backoff = if question.moves < MANY_MOVES { BACKOFF } else { BACKOFF_WITH_MANY_MOVES };
-        self.cooldown =
-            if self.width == widest && answer.is_none() { u64::MAX } else { cost * backoff };
+        self.was_refused |= self.seen.was_refused();
+        let is_at_limit = self.width == widest || self.was_refused;
+        self.cooldown = if is_at_limit && answer.is_none() { u64::MAX } else { cost * backoff };
         if answer.is_none() {
             self.width *= WIDENING;
         }
@@ -113,6 +117,10 @@ impl Beam {
                         continue;
                     }
                     Verdict::Lost => {}
+                    Verdict::Open if !self.next_level.reserve_for_children::<BITS>(&node) => {
+                        self.was_refused = true;
+                        return answer.made.is_some().then_some(answer);
+                    }
                     Verdict::Open => {
                         node.score = score(&node, &quotas);
                         let sink = &mut Sink {

@@ -172,6 +172,9 @@ impl Shared {
     ) {
         let Worker { expander, stack } = worker;
         while !stack.nodes.is_empty() && !self.is_settled() && carry_on(stack) {
+            if self.table.was_refused() {
+                self.monitor.memory_was_refused();
+            }
             if self.monitor.poll(&mut expander.counters) {
                 self.settle(Answer::default());
             } else if !self.run_beam_if_due::<BITS>(expander)
@@ -225,6 +228,9 @@ impl Shared {
         };
         if let Some(answer) = beam.run::<BITS>(&self.question, &self.roots, expander, should_stop) {
             self.settle(answer);
+        }
+        if beam.was_refused {
+            self.monitor.memory_was_refused();
         }
         self.next_beam.store(self.monitor.nodes().saturating_add(beam.cooldown), Relaxed);
         true

@@ -14,6 +14,7 @@ const MILLISECONDS_PER_REPORT: u64 = 100;
 pub(super) struct Settings {
     pub(super) limits: Limits,
     pub(super) node_limit: Option<u64>,
+    pub(super) stops_if_out_of_memory: bool,
     pub(super) report: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
@@ -68,7 +69,7 @@ impl Monitor {
     /// Records the counters, reports progress if it is time, and says whether to stop.
     pub(super) fn poll(&self, counters: &mut Counters) -> bool {
         self.record(counters);
-        let Settings { limits, node_limit, report } = &self.settings;
+        let Settings { limits, node_limit, report, .. } = &self.settings;
         if let Some(report) = report {
             self.report_if_due(&**report);
         }
@@ -77,6 +78,14 @@ impl Monitor {
             self.stop.get_or_init(|| stop);
         }
         self.stop().is_some()
+    }
+
+    /// Notes that the system refused memory. The next poll stops the search, if that was asked for.
+    #[cold]
+    pub(super) fn memory_was_refused(&self) {
+        if self.settings.stops_if_out_of_memory {
+            self.stop.get_or_init(|| Stop::OutOfMemory);
+        }
     }
 
     fn report_if_due(&self, report: &dyn Fn(Progress)) {

@@ -13,6 +13,7 @@
 use super::question::Path;
 use super::ranks::RANKS;
 use crate::Direction;
+use crate::memory::has_room;
 use crate::tiles::packed::{MAX_CELLS, MAX_WORDS, words_for};
 
 /// Room for the lines of the largest node.
@@ -67,6 +68,16 @@ impl NodeList {
         self.words.clone_from(&other.words);
     }
 
+    /// Makes room for the children of a node, unless the system refuses it.
+    #[inline]
+    pub(crate) fn reserve_for_children<const BITS: usize>(&mut self, parent: &Node) -> bool {
+        const CHILDREN: usize = 4;
+        // A child's lines run along the parent's or across them.
+        let side = usize::from(parent.lines.max(parent.width));
+        reserve(&mut self.nodes, CHILDREN)
+            && reserve(&mut self.words, CHILDREN * side * words_for(BITS, side))
+    }
+
     /// Appends the first `kept` words of each line, and returns where they start.
     #[inline]
     pub(crate) fn push_lines(&mut self, lines: &[u64], stride: usize, kept: usize) -> usize {
@@ -86,4 +97,17 @@ impl NodeList {
             nodes: vec![Node { start: 0, ..node }],
         }
     }
+}
+
+/// Whether a buffer may grow to this size. Small ones may without asking, which would take longer
+/// than a small search.
+pub(super) fn may_grow(bytes: usize) -> bool {
+    const SMALL: usize = 32 << 10;
+    bytes <= SMALL || has_room(bytes)
+}
+
+#[inline]
+fn reserve<T>(items: &mut Vec<T>, more: usize) -> bool {
+    items.capacity() - items.len() >= more
+        || may_grow(2 * items.capacity() * size_of::<T>()) && items.try_reserve(more).is_ok()
 }

@@ -92,6 +92,13 @@ impl Solver {
         self
     }
 
+    /// Stops a search with [`Stop::OutOfMemory`](crate::tiles::Stop::OutOfMemory) if the system refuses
+    /// memory below the cap. By default the search goes on with what it has, which can be far slower.
+    pub fn stop_if_out_of_memory(&mut self, stops: bool) -> &mut Self {
+        self.settings.stops_if_out_of_memory = stops;
+        self
+    }
+
     /// Stops each search after this long. WebAssembly without WASI has no clock, so there it never
     /// does; use a node limit.
     pub fn time_limit(&mut self, limit: Option<Duration>) -> &mut Self {

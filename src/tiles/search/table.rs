@@ -20,11 +20,13 @@
 
 use std::hash::BuildHasher;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::node::Node;
+use super::node::may_grow;
 use crate::lock::lock;
 
 /// Enough that two threads seldom want the same lock.
@@ -34,6 +36,7 @@ const SHARDS: usize = 16;
 pub(super) struct Table {
     shards: [Mutex<Shard>; SHARDS],
     capacity: Capacity,
+    was_refused: AtomicBool,
 }
 
 /// What one shard may hold.
@@ -62,6 +65,7 @@ impl Table {
         if capacity != self.capacity {
             *self = Self { capacity, ..Self::default() };
         }
+        *self.was_refused.get_mut() = false;
         for shard in &self.shards {
             let mut shard = lock(shard);
             shard.index.clear();
@@ -77,7 +81,17 @@ impl Table {
         let hash = FxBuildHasher.hash_one(words) as u32;
         let Node { lines, moves_left, .. } = *node;
         let header = Header { hash, length: words.len() as u16, lines, moves_left };
-        lock(&self.shards[shard_of(hash)]).claim(header, words, self.capacity)
+        let mut shard = lock(&self.shards[shard_of(hash)]);
+        let is_new = shard.claim(header, words, self.capacity);
+        if std::mem::take(&mut shard.was_refused) {
+            self.was_refused.store(true, Relaxed);
+        }
+        is_new
+    }
+
+    /// Whether the system has refused memory since the last reset.
+    pub(super) fn was_refused(&self) -> bool {
+        self.was_refused.load(Relaxed)
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -139,6 +153,7 @@ struct Shard {
     index: HashTable<Entry>,
     /// Each node's header and lines, end to end.
     records: Vec<u64>,
+    was_refused: bool,
 }
 
 impl Shard {
@@ -189,9 +204,14 @@ impl Shard {
         }
         let more_entries = FIRST_ENTRIES.min(capacity.entries).saturating_sub(entries).max(1);
         let more_words = words.max(FIRST_ENTRIES * length).min(capacity.words - words);
-        self.index.try_reserve(more_entries, |entry| index_hash(entry.hash)).is_ok()
-            && (words + length <= self.records.capacity()
-                || self.records.try_reserve_exact(more_words).is_ok())
+        let has_entry = entries + more_entries <= self.index.capacity()
+            || may_grow(2 * self.index.allocation_size())
+                && self.index.try_reserve(more_entries, |entry| index_hash(entry.hash)).is_ok();
+        let has_words = words + length <= self.records.capacity()
+            || may_grow((words + more_words) * size_of::<u64>())
+                && self.records.try_reserve_exact(more_words).is_ok();
+        self.was_refused |= !(has_entry && has_words);
+        has_entry && has_words
     }
 
     /// Keeps the quarter of the nodes with the most moves left, which save the most work. Says

@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use std::thread;
 
 use crate::lock::lock;
+use crate::memory::has_room;
 
 /// More than this only contend for the table.
 const MOST_THREADS: usize = 256;
@@ -65,7 +66,7 @@ impl Helpers {
             };
             match self {
                 Self::Pool(_) => rayon::spawn(help),
-                Self::Own(_) if start_thread(help) => {}
+                Self::Own(_) if has_room(0) && start_thread(help) => {}
                 Self::Own(_) => break,
             }
         }
