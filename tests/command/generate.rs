@@ -64,3 +64,25 @@ fn saved_cases_have_right_answers_and_overwrite_nothing() {
         );
     }
 }
+
+#[test]
+fn codetree_grids_are_square_and_have_the_mirrored_dies_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    run(
+        command("generate dice --format codetree --seed 1 --cases 20 --save").arg(folder.path()),
+        "",
+    )
+    .output();
+    for number in 1..=20 {
+        let [input, answer] = ["in", "out"].map(|extension| {
+            fs::read_to_string(folder.path().join(format!("dice-1-{number:02}.{extension}")))
+                .unwrap()
+        });
+        let side = input.split(' ').next().unwrap();
+        assert_eq!(
+            slideroll("dice --die 1,5,3,2,4,6", &format!("{side} {input}")).output(),
+            answer
+        );
+        assert!(input.lines().skip(1).all(|row| !row.contains(['7', '8', '9'])));
+    }
+}

@@ -1,11 +1,15 @@
 //! The command and the examples, run as processes. What these tests pin is promised to users.
 #![cfg(feature = "cli")]
 
-#[cfg(unix)]
 mod check;
 mod examples;
 mod generate;
 mod manual;
+mod pictures;
 mod play;
 mod run;
+#[cfg(target_os = "linux")]
+mod short;
 mod solve;
+#[cfg(target_os = "linux")]
+mod stopping;

@@ -91,20 +91,3 @@ fn selfplay_takes_any_shape_to_8x8() {
         slideroll(&format!("selfplay --size {size}"), "").assert_refused("the sides are 1 to 8");
     }
 }
-
-#[cfg(unix)]
-#[test]
-fn an_interrupted_selfplay_keeps_its_finished_games() {
-    use std::io::{BufRead, BufReader};
-    use std::process::{Command, Stdio};
-
-    let mut command = crate::run::command("selfplay --size 3 --games 4000000000 --seed 1 --json");
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    lines.next().unwrap().unwrap();
-    Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
-    let (games, ended) = (1 + lines.count(), child.wait_with_output().unwrap());
-    assert_eq!(ended.status.code(), Some(3));
-    let said = String::from_utf8(ended.stderr).unwrap();
-    assert!(said.starts_with(&format!("slideroll: interrupted after {games} game")), "{said}");
-}

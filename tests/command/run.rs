@@ -57,8 +57,18 @@ pub fn slideroll(arguments: &str, input: &str) -> Ran {
     run(&mut command(arguments), input)
 }
 
-/// Builds an example if need be, and returns its path.
+/// Far too deep to finish at 40 moves.
+pub fn hard_board(side: u64) -> String {
+    let tile = |index: u64| (2 << (index * index * index % 1009 % 10)).to_string();
+    format!("{side}\n{}\n", (0..side * side).map(tile).collect::<Vec<_>>().join(" "))
+}
+
+/// Builds an example if need be, and returns its path. Where Cargo cannot run, as under Wine,
+/// `BUILT_EXAMPLES` names the folder that has them.
 pub fn example(name: &str) -> PathBuf {
+    if let Some(folder) = std::env::var_os("BUILT_EXAMPLES") {
+        return PathBuf::from(folder).join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    }
     let built = run(
         Command::new(env!("CARGO")).args(["build", "--message-format=json", "--example", name]),
         "",

@@ -1,15 +1,9 @@
-use std::fs;
+use insta::assert_snapshot;
 
-use crate::run::{command, run, slideroll};
+use crate::run::{hard_board, slideroll};
 
-const BOARD: &str = "2\n2 2\n0 4\n";
-const GRID: &str = "2 3 2\n1 2 2\n5 2 6\n";
-
-/// Far too deep to finish.
-fn hard_board() -> String {
-    let tile = |index: u64| (2 << (index * index * index % 1009 % 10)).to_string();
-    format!("40\n{}\n", (0..1600).map(tile).collect::<Vec<_>>().join(" "))
-}
+pub const BOARD: &str = "2\n2 2\n0 4\n";
+pub const GRID: &str = "2 3 2\n1 2 2\n5 2 6\n";
 
 #[test]
 fn outputs_are_as_promised() {
@@ -37,8 +31,14 @@ fn outputs_are_as_promised() {
         ),
         ("dice", GRID, "12\n"),
         ("dice --rolls 0", GRID, "0\n"),
-        ("dice --rolls 1 --start 1,3 --heading S", GRID, "6\n"),
-        ("dice --rolls 2 --die 1,1,1,1,1,1", GRID, "12\n"),
+        ("dice --rolls 1 --start 2,2 --heading W", GRID, "5\n"),
+        ("dice --rolls 1 --start 2,1 --heading N", GRID, "1\n"),
+        ("dice --rolls 1 --heading S", GRID, "5\n"),
+        ("dice --rolls 3", GRID, "17\n"),
+        ("dice --rolls 3 --die 1,1,1,1,1,1", GRID, "18\n"),
+        ("dice --format codetree", "2 3\n1 2\n4 4\n", "18\n"),
+        ("dice --format codetree --count", "1\n3 3\n1 2 9\n5 4 7\n9 9 9\n", "#1 13\n"),
+        ("dice --format codetree --die 1,2,3,5,4,6", "3 3\n1 2 9\n5 4 7\n9 9 9\n", "11\n"),
         ("dice --count", "1\n2 2 18446744073709551615\n9 9\n9 9\n", "#1 664082786653543858140\n"),
         (
             "dice --json",
@@ -56,21 +56,26 @@ fn outputs_are_as_promised() {
 
 #[test]
 fn a_long_walk_is_folded_at_its_cycle() {
-    let expected = "\
-roll  way  cell  top,N,E,S,W,bottom  number  region  points  total  heading
-   0        1,1         1,1,1,1,1,1                              0        E
-   1    E   1,2         1,1,1,1,1,1       1       4       4      4        E
-   2    W   1,1         1,1,1,1,1,1       1       4       4      8        W
-   3    E   1,2         1,1,1,1,1,1       1       4       4     12        E
-... rolls 2 to 3 repeat 48 more times, for 8 points each: the total is 396 after roll 99
- 100    W   1,1         1,1,1,1,1,1       1       4       4    400        W
+    assert_snapshot!(slideroll("dice --explain --die 1,1,1,1,1,1", "2 2 100\n1 1\n1 1\n").output());
+}
 
-400
-";
-    assert_eq!(
-        slideroll("dice --explain --die 1,1,1,1,1,1", "2 2 100\n1 1\n1 1\n").output(),
-        expected
+/// The die runs to the far end of two long rows and back, so its cycle is found late.
+#[test]
+fn a_walk_with_a_long_cycle_is_folded_too() {
+    let grid = format!("2 5000 25000\n{}", "1 ".repeat(10_000));
+    let text = slideroll("dice --explain --die 1,1,1,1,1,1", &grid).output();
+    let lines: Vec<_> = text.lines().collect();
+    assert_eq!(lines.len(), 2 + 9999 + 1 + (25_000 - 1 - 2 * 9998) + 4);
+    assert_snapshot!(
+        [&lines[..3], &lines[9999..10_003], &lines[lines.len() - 5..]].concat().join("\n")
     );
+}
+
+#[test]
+fn a_time_limit_gets_one_warning_for_all_cases() {
+    let ran = slideroll("tiles --moves 40 --time-limit 0", &hard_board(9).repeat(20));
+    assert_eq!((ran.code, ran.stdout.lines().count(), ran.stderr.lines().count()), (3, 20, 1));
+    assert!(ran.stderr.contains("case 1: time limit") && ran.stderr.contains("19 later cases"));
 }
 
 #[test]
@@ -94,6 +99,13 @@ fn bad_input_and_usage_print_no_answer() {
         ("dice --start 1,3", &format!("{GRID}2 2 1\n1 1\n1 1\n"), "case 2"),
         ("dice --die 1,2,3", GRID, "six numbers"),
         ("dice --heading Q", GRID, "N, E, S or W"),
+        ("dice", "2 3\n1 2\n4 4\n", "add --format codetree"),
+        ("dice --format codetree", GRID, "leave out --format codetree"),
+        ("dice --format codetree", "1 3\n1\n", "at least 2"),
+        ("generate dice --format codetree --size 2x3", "", "square"),
+        ("generate dice --size 1x3", "", "2 to 20"),
+        ("generate tiles --format codetree", "", "for dice"),
+        ("generate 12100 --die 1,2,3,4,5,6", "", "for dice"),
         ("generate tiles --size 21", "", "1 to 20"),
         ("generate tiles --size 2x3", "", "square"),
         ("generate dice --moves 3", "", "for tiles"),
@@ -138,7 +150,7 @@ fn a_stated_answer_is_compared_on_the_plain_puzzle() {
 
 #[test]
 fn a_stopped_search_says_that_it_is_unproven() {
-    let ran = slideroll("tiles --moves 40 --time-limit 0.05 --json", &hard_board());
+    let ran = slideroll("tiles --moves 40 --time-limit 0.05 --json", &hard_board(40));
     assert_eq!(
         (ran.code, &ran.json()["exact"], &ran.json()["shortest"]),
         (3, &false.into(), &false.into())
@@ -146,23 +158,6 @@ fn a_stopped_search_says_that_it_is_unproven() {
     assert!(
         ran.stderr.contains(&format!("unproven; the upper bound is {}", ran.json()["upper_bound"]))
     );
-}
-
-#[test]
-fn pictures_are_written_or_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let (picture, input) = (folder.path().join("out.svg"), folder.path().join("in.txt"));
-    let draw = |puzzle: &str, text: &str| run(command(puzzle).arg("--svg").arg(&picture), text);
-    assert_eq!(draw("tiles", BOARD).output(), "8\n");
-    assert_eq!(fs::read_to_string(&picture).unwrap().matches("stroke=\"black\"").count(), 2);
-    assert_eq!(draw("dice", GRID).output(), "12\n");
-    draw("dice", &format!("2 200 1\n{}", "1 ".repeat(400))).assert_refused("too large to draw");
-    draw("tiles", &BOARD.repeat(2)).assert_refused("one case");
-    assert!(fs::read_to_string(&picture).unwrap().contains("2 rolls: 12 points"));
-
-    fs::write(&input, BOARD).unwrap();
-    run(command("tiles").arg(&input).arg("--svg").arg(&input), "").assert_refused("overwrite");
-    assert_eq!(fs::read_to_string(&input).unwrap(), BOARD);
 }
 
 #[test]
@@ -176,13 +171,13 @@ fn help_has_examples_and_completions_have_flags() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
-    let solve = || command("tiles examples/inputs/tiles.txt");
+    let solve = || crate::run::command("tiles examples/inputs/tiles.txt");
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let closed = solve().stdout(writer).output().unwrap();
     assert_eq!((closed.status.code(), &closed.stderr[..]), (Some(0), &b""[..]));
     let full = solve()
-        .stdout(fs::File::options().write(true).open("/dev/full").unwrap())
+        .stdout(std::fs::File::options().write(true).open("/dev/full").unwrap())
         .output()
         .unwrap();
     assert!(

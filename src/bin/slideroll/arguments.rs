@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,10 +10,12 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use slideroll::dice::Die;
 use slideroll::{Cell, Direction};
 
+use crate::format::Format;
 use crate::notation::{self, Play};
 
 const FACES: &str = "TOP,NORTH,EAST,SOUTH,WEST,BOTTOM";
-const MOST_CASES: i64 = 100_000;
+/// As many as a file may hold.
+const CASES: RangeInclusive<i64> = 1..=slideroll::text::MAX_CASES as i64;
 pub const DEFAULT_MOVES: u8 = 5;
 
 /// Exact answers for 2048 without spawns and for the rolling die, and a checker for your own
@@ -25,7 +28,7 @@ Examples:
   slideroll tiles board.txt --moves 10
   slideroll dice grid.txt --explain
   slideroll hint position.txt
-  slideroll check tiles -- python3 solution.py
+  slideroll check tiles -- solution.py
 
 Exit status:
   0 done, 1 check found a counterexample, 2 bad input or usage, 3 stopped early"
@@ -103,9 +106,12 @@ pub struct Dice {
     /// Roll this many times, whatever the input says
     #[arg(long, value_name = "K")]
     pub rolls: Option<u64>,
-    /// The faces at the start; 1,5,3,2,4,6 is the mirrored die
-    #[arg(long, value_name = FACES, value_parser = notation::parse_die, default_value = "1,2,3,5,4,6")]
-    pub die: Die,
+    /// Whose version of the problem the input is
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// The faces at the start [default: 1,2,3,5,4,6, or for codetree the mirrored 1,5,3,2,4,6]
+    #[arg(long, value_name = FACES, value_parser = notation::parse_die)]
+    pub die: Option<Die>,
     /// The starting cell, counted from 1
     #[arg(long, value_name = "ROW,COL", value_parser = notation::parse_cell, default_value = "1,1")]
     pub start: Cell,
@@ -182,25 +188,27 @@ pub struct Shared {
     pub svg: Option<PathBuf>,
 }
 
-impl Shared {
-    /// What stands before the answer of the case with this index.
-    pub fn label(&self, index: usize) -> String {
-        if self.count { format!("#{} ", index + 1) } else { String::new() }
-    }
-}
-
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  slideroll check tiles -- ./a.out
-  slideroll check tiles --moves 10 --timeout 20 -- python3 solution.py
-  slideroll check dice --save test -- java Main")]
+  slideroll check tiles -- solution.cpp
+  slideroll check 12094 --size 8 --timeout 20 -- pypy3 solution.py
+  slideroll check dice --tests test --save test -- Main.java")]
 pub struct Check {
     #[command(flatten)]
     pub practice: Practice,
     /// The number of inputs to try
-    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..=MOST_CASES))]
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(CASES))]
     pub cases: u32,
+    /// The largest input, for slow programs: a side, or ROWSxCOLUMNS for dice [default: 20]
+    #[arg(long, value_name = "SIZE", value_parser = notation::parse_size)]
+    pub size: Option<(usize, usize)>,
+    /// Your program reads the number of cases first, and its answers read "#1 16"
+    #[arg(long)]
+    pub count: bool,
+    /// First try the inputs in these files or folders
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    pub tests: Vec<PathBuf>,
     /// The time allowed for one run
     #[arg(long, value_name = "SECONDS", value_parser = notation::parse_timeout, default_value = "5")]
     pub timeout: Duration,
@@ -213,7 +221,7 @@ pub struct Check {
     /// Print the report as one JSON object
     #[arg(long)]
     pub json: bool,
-    /// Your program and its arguments; it gets each input on standard input
+    /// Your source file (.c, .cpp, .java, .js, .py or .rs), or a command and its arguments
     #[arg(last = true, required = true)]
     pub command: Vec<OsString>,
 }
@@ -227,7 +235,7 @@ pub struct Generate {
     #[command(flatten)]
     pub practice: Practice,
     /// The number of inputs
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=MOST_CASES))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(CASES))]
     pub cases: u32,
     /// One size for all: a side, or ROWSxCOLUMNS for dice [default: from small to large]
     #[arg(long, value_name = "SIZE", value_parser = notation::parse_size)]
@@ -244,7 +252,10 @@ pub struct Practice {
     /// For tiles: the most moves [default: 5]
     #[arg(long, value_name = "K")]
     pub moves: Option<u8>,
-    /// For dice: the faces at the start [default: 1,2,3,5,4,6]
+    /// For dice: whose version of the problem [default: baekjoon]
+    #[arg(long, value_enum)]
+    pub format: Option<Format>,
+    /// For dice: the faces at the start [default: 1,2,3,5,4,6, or for codetree 1,5,3,2,4,6]
     #[arg(long, value_name = FACES, value_parser = notation::parse_die)]
     pub die: Option<Die>,
     /// The same seed gives the same inputs [default: a new one]
@@ -254,6 +265,17 @@ pub struct Practice {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Puzzle {
+    /// The largest tile in K moves
     Tiles,
+    /// The rolling die's score
     Dice,
+    /// Baekjoon's number for tiles in 5 moves
+    #[value(name = "12100")]
+    TilesInFive,
+    /// Baekjoon's number for tiles in 10 moves
+    #[value(name = "12094")]
+    TilesInTen,
+    /// Baekjoon's number for dice
+    #[value(name = "23288")]
+    BaekjoonDice,
 }

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
-use std::process::ExitCode;
 
 use crate::console;
+use crate::output::Output;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -15,17 +15,14 @@ pub enum Status {
     Stopped = 3,
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(status as u8)
-    }
-}
-
 #[derive(Debug)]
 pub enum Failure {
     Message(String),
     /// Standard output failed.
     Output(io::Error),
+    Interrupted,
+    /// The work was cut short, as this says.
+    Stopped(String),
 }
 
 impl Failure {
@@ -36,23 +33,29 @@ impl Failure {
     pub fn in_file(path: &Path, cause: impl Display) -> Self {
         Self::Message(format!("{}: {cause}", path.display()))
     }
-
-    pub fn report(self) -> ExitCode {
-        match self {
-            Self::Output(error) if is_closed_pipe(&error) => return Status::Done.into(),
-            Self::Output(error) => {
-                console::say(format_args!("error: cannot write the output: {error}"))
-            }
-            Self::Message(message) => console::say(format_args!("error: {message}")),
-        }
-        Status::Error.into()
-    }
 }
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
     }
+}
+
+/// Writes the last answers, and then says what went wrong, if anything did.
+pub fn finish(result: Result<Status, Failure>, out: Output) -> Status {
+    let left_undone = out.left_undone();
+    let (status, message) = match unless_closed(out.close()).map_err(Failure::Output).and(result) {
+        Ok(status) => return status,
+        Err(Failure::Output(error)) if is_closed_pipe(&error) => return Status::Done,
+        Err(Failure::Output(error)) => {
+            (Status::Error, format!("error: cannot write the output: {error}"))
+        }
+        Err(Failure::Message(message)) => (Status::Error, format!("error: {message}")),
+        Err(Failure::Interrupted) => (Status::Stopped, format!("interrupted: {left_undone}")),
+        Err(Failure::Stopped(message)) => (Status::Stopped, message),
+    };
+    console::say(message);
+    status
 }
 
 /// Whether the reader of our output has merely seen enough.

@@ -10,7 +10,9 @@ use slideroll::tiles::Board;
 
 use crate::arguments::Shared;
 use crate::exit::Failure;
-use crate::{console, notation};
+use crate::{console, plural};
+
+pub const COUNT_HINT: &str = "if the first number counts the cases, add --count";
 
 /// Reads every case, so that no answer is printed for an input with a bad part.
 pub fn read<T>(
@@ -24,10 +26,9 @@ pub fn read<T>(
         return Err(Failure::in_file(picture, "--svg would overwrite the input"));
     }
     let layout = if arguments.count { Layout::Counted } else { Layout::Plain };
-    let count_hint = "if the first number counts the cases, add --count";
-    let input = read_and_warn(file, count_hint, |source| reader(source, layout))?;
+    let input = read_and_warn(file, COUNT_HINT, |source| reader(source, layout))?;
     if arguments.svg.is_some() && input.cases.len() > 1 {
-        let cases = notation::counted(input.cases.len(), "case");
+        let cases = plural::counted(input.cases.len(), "case");
         return Err(Failure::in_file(
             name(file),
             format_args!("--svg draws one case, but the input has {cases}"),
@@ -43,12 +44,12 @@ pub fn read_positions(file: Option<&Path>) -> Result<Vec<Board>, Failure> {
 }
 
 /// Says so if the input states another answer for the case with this index.
-pub fn compare_answer(arguments: &Shared, stated: &[StatedAnswer], case: usize, ours: u128) {
+pub fn compare_answer(file: Option<&Path>, stated: &[StatedAnswer], case: usize, ours: u128) {
     if let Ok(found) = stated.binary_search_by_key(&case, |answer| answer.case)
         && let StatedAnswer { line, value, .. } = stated[found]
         && value != ours
     {
-        let (name, case) = (name(arguments.file.as_deref()).display(), case + 1);
+        let (name, case) = (name(file).display(), case + 1);
         console::say(format_args!(
             "warning: {name}: line {line} gives {value} for case {case}, but the answer is {ours}"
         ));
@@ -64,7 +65,7 @@ fn name(file: Option<&Path>) -> &Path {
     named(file).unwrap_or(Path::new("<stdin>"))
 }
 
-fn read_and_warn<T>(
+pub fn read_and_warn<T>(
     file: Option<&Path>,
     count_hint: &str,
     reader: impl FnOnce(Box<dyn Read>) -> Result<Input<T>, ReadError>,

@@ -88,7 +88,21 @@ pub fn board(board: &Board) -> String {
     case(board.rows(), &board.to_rows())
 }
 
-/// `1 move`, `2 moves`.
-pub fn counted(count: impl TryInto<u8> + std::fmt::Display + Copy, noun: &str) -> String {
-    format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
+/// `1,2,3,5,4,6`, as `--die` takes it.
+pub fn die(die: Die) -> String {
+    die.faces().iter().join(",")
+}
+
+pub fn compass(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Left => "west",
+        Direction::Up => "north",
+        Direction::Right => "east",
+        Direction::Down => "south",
+    }
+}
+
+/// What stands before the answer of the case with this index, if the cases are counted.
+pub fn label(is_counted: bool, index: usize) -> String {
+    if is_counted { format!("#{} ", index + 1) } else { String::new() }
 }

@@ -3,13 +3,23 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
+use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
+
+use crate::memory;
 
 /// More threads than this only take memory.
 const MOST_THREADS: usize = 256;
 /// How often the calling thread gets a turn while no result comes.
 const TICK: Duration = Duration::from_millis(100);
+
+/// Starts a thread, unless the system refuses it or is short of memory.
+pub fn try_spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> Option<ScopedJoinHandle<'scope, T>> {
+    memory::has_room(0).then(|| thread::Builder::new().spawn_scoped(scope, work).ok())?
+}
 
 /// Runs jobs `0..count`, and passes each result to `take` on the calling thread, or `None` after a
 /// while without one. A job that gives `None` was cancelled: no more start, and the results that
@@ -33,7 +43,7 @@ pub fn in_order<T: Send, E>(
         let start = |_: &u64| {
             let (sender, results) = (sender.clone(), &results);
             let work = move || results().try_for_each(|result| sender.send(result)).is_ok();
-            thread::Builder::new().spawn_scoped(scope, work).is_ok()
+            try_spawn(scope, work).is_some()
         };
         let started = (0..count).take(threads.min(MOST_THREADS)).take_while(start).count();
         drop(sender);

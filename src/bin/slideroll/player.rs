@@ -1,9 +1,8 @@
 //! The built-in player, on the fastest kind of board for each shape.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
 use slideroll::tiles::{Expectimax, TileBoard};
+
+use crate::signals;
 
 /// Evaluates an expression with `$kind` naming the type of board for a shape. Each fixed shape
 /// adds a copy of the search to the program, so only those that people play have one.
@@ -26,9 +25,9 @@ macro_rules! with_board_type {
 }
 pub(crate) use with_board_type;
 
-pub fn new<B: TileBoard>(effort: Option<u64>, cancel: &Arc<AtomicBool>) -> Expectimax<'static, B> {
+pub fn new<B: TileBoard>(effort: Option<u64>) -> Expectimax<'static, B> {
     let mut player = Expectimax::new();
-    player.cancel_flag(cancel.clone());
+    player.cancel_flag(signals::cancel_flag().clone());
     if let Some(nodes) = effort {
         player.effort(nodes);
     }

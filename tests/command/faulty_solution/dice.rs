@@ -66,13 +66,15 @@ pub fn solve(numbers: &[i64], fault: &str) -> i64 {
             heading = (heading + 2) % 4;
         }
         (row, column) = (row + STEPS[heading].0, column + STEPS[heading].1);
-        (top, south, east) =
-            match (if fault == "rolls-first" { old_heading } else { heading }, fault) {
-                (0, _) | (2, "west-rolls-east") => (7 - east, south, top),
-                (1, _) => (7 - south, top, east),
-                (2, _) => (east, south, 7 - top),
-                _ => (south, 7 - top, east),
-            };
+        for _ in 0..1 + usize::from(fault == "tips-twice-on-bounce" && heading != old_heading) {
+            (top, south, east) =
+                match (if fault == "rolls-first" { old_heading } else { heading }, fault) {
+                    (0, _) | (2, "west-rolls-east") => (7 - east, south, top),
+                    (1, _) => (7 - south, top, east),
+                    (2, _) => (east, south, 7 - top),
+                    _ => (south, 7 - top, east),
+                };
+        }
         if fault == "forgets-reversal" || (fault == "forgets-reversal-south" && old_heading == 1) {
             heading = old_heading;
         }

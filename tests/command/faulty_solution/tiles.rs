@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 type Board = Vec<Vec<i64>>;
 
 // Directions in the order up, down, left, right.
@@ -29,6 +31,9 @@ pub fn solve(numbers: &[i64], fault: &str) -> i64 {
         "not-restored" => search_in_place(&mut board, 5),
         "four-moves" => search(&board, 4, &[], fault),
         "six-moves" => search(&board, 6, &[], fault),
+        "seven-moves" => search(&board, 7, &[], fault),
+        "visited-ignores-depth" => search_unvisited(&board, 5, &mut HashSet::new()),
+        "flags-never-cleared" => search_with_flags(&board, &vec![vec![0; n]; n], 5),
         _ => search(&board, 5, &[], fault),
     };
     if fault == "short-answer" { (best as i16).into() } else { best }
@@ -56,6 +61,44 @@ fn search_in_place(board: &mut Board, moves: u32) -> i64 {
         }
     }
     largest(board, "")
+}
+
+fn search_unvisited(board: &Board, moves: u32, visited: &mut HashSet<Board>) -> i64 {
+    let mut best = largest(board, "");
+    if visited.insert(board.clone()) && moves > 0 {
+        for direction in 0..4 {
+            best = best.max(search_unvisited(&slide(board, direction, ""), moves - 1, visited));
+        }
+    }
+    best
+}
+
+/// A cell that has been merged into never takes another merge.
+fn search_with_flags(board: &Board, flags: &Board, moves: u32) -> i64 {
+    let (n, mut best) = (board.len(), largest(board, ""));
+    for direction in (0..4).filter(|_| moves > 0) {
+        let (mut after, mut flags) = (vec![vec![0; n]; n], flags.clone());
+        for line in 0..n {
+            let mut filled = 0;
+            for step in 0..n {
+                let (row, column) = place(n, direction, line, step);
+                let tile = board[row][column];
+                let (row, column) = place(n, direction, line, filled.max(1) - 1);
+                if tile != 0 && after[row][column] == tile && flags[row][column] == 0 {
+                    (after[row][column], flags[row][column]) = (2 * tile, 1);
+                } else if tile != 0 {
+                    let (row, column) = place(n, direction, line, filled);
+                    (after[row][column], filled) = (tile, filled + 1);
+                }
+            }
+        }
+        best = best.max(search_with_flags(&after, &flags, moves - 1));
+    }
+    best
+}
+
+fn place(n: usize, direction: usize, line: usize, step: usize) -> (usize, usize) {
+    [(step, line), (n - 1 - step, line), (line, step), (line, n - 1 - step)][direction]
 }
 
 fn search(board: &Board, moves: i64, played: &[usize], fault: &str) -> i64 {
@@ -92,6 +135,12 @@ fn search(board: &Board, moves: i64, played: &[usize], fault: &str) -> i64 {
 
 fn slide(board: &Board, direction: usize, fault: &str) -> Board {
     let n = board.len();
+    if fault == "rotated-back-only" && direction == DOWN {
+        let after = slide(board, LEFT, "");
+        return (0..n)
+            .map(|row| (0..n).map(|column| after[column][n - 1 - row]).collect())
+            .collect();
+    }
     let mut after = board.clone();
     let mut carried = false;
     for line in 0..n {
@@ -106,9 +155,7 @@ fn slide(board: &Board, direction: usize, fault: &str) -> Board {
         if untouched {
             continue;
         }
-        let place = |step: usize| {
-            [(step, line), (n - 1 - step, line), (line, step), (line, n - 1 - step)][direction]
-        };
+        let place = |step| place(n, direction, line, step);
         let mut cells: Vec<i64> =
             (0..n).map(place).map(|(row, column)| board[row][column]).collect();
         let far_end = fault == "far-end" || (fault == "far-end-down" && direction == DOWN);

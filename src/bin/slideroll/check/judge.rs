@@ -1,70 +1,57 @@
 //! Running a program on many inputs at once, with results that do not depend on which run ends first.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use super::program::{Ending, Program, Run};
+use super::program::Program;
+use super::startup;
+use super::trial::{Observation, Test, Trial, Variant, Verdict};
 use crate::exit::Failure;
 use crate::practice::{Case, Problem};
+use crate::{console, parallel, signals};
 
 const MOST_THREADS: usize = 64;
+/// A thread that has ended counts against the system's limit for a moment longer.
+const WAIT_AFTER_REFUSAL: Duration = Duration::from_millis(20);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
-    Accepted,
-    WrongAnswer,
-    RuntimeError,
-    TimeLimitExceeded,
-}
-
-pub struct Trial {
-    pub case: Case,
-    pub expected: u128,
-    pub verdict: Verdict,
-    pub run: Run,
-}
-
-/// What the program said on one input.
-pub struct Statement {
-    pub case: Case,
-    /// 0, which is never right, if it gave no number.
-    pub answer: u128,
-    pub is_wrong: bool,
-}
-
-/// An input and its answer by index, or `None` to skip that index.
-type Cases<'a> = dyn Fn(usize) -> Option<(Case, u128)> + Sync + 'a;
+/// A test by index, or `None` to skip that index.
+type Tests<'a> = dyn Fn(usize) -> Option<Test> + Sync + 'a;
 type Wanted<'a> = dyn Fn(Verdict) -> bool + Sync + 'a;
+type Found = Option<(usize, Trial)>;
 
 pub struct Judge<'a> {
+    pub variant: Variant,
     pub problem: &'a dyn Problem,
     /// Every result that has counted so far.
-    pub statements: Vec<Statement>,
-    program: Program<'a>,
+    pub observations: Vec<Observation>,
+    pub program: Program<'a>,
     threads: usize,
-    interrupted: &'a AtomicBool,
     deadline: Option<Instant>,
     progress: ProgressBar,
+    has_warned_of_crash: bool,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(
+        variant: Variant,
         problem: &'a dyn Problem,
         program: Program<'a>,
         threads: usize,
-        interrupted: &'a AtomicBool,
         progress: ProgressBar,
     ) -> Self {
         Self {
+            variant,
             problem,
-            statements: Vec::new(),
+            observations: Vec::new(),
             program,
             threads: threads.min(MOST_THREADS),
-            interrupted,
             deadline: None,
             progress,
+            has_warned_of_crash: false,
         }
     }
 
@@ -77,125 +64,141 @@ impl<'a> Judge<'a> {
     }
 
     pub fn must_stop(&self) -> bool {
-        self.interrupted.load(Relaxed)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        signals::is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    /// The first of `count` cases that gets a wanted verdict. Results after it do not count.
-    pub fn first(
+    /// Makes the test of one case, unless its answer takes too long to prove.
+    pub fn tester(&self) -> impl Fn(Case) -> Option<Test> + Sync + use<'a> {
+        let (variant, problem) = (self.variant, self.problem);
+        move |case| Some(variant.test(vec![problem.solved(case)?]))
+    }
+
+    /// Runs the program on each of `count` cases, as far as time allows, and returns what it did.
+    pub fn observe(
         &mut self,
         count: usize,
-        cases: &Cases<'_>,
+        cases: impl Fn(usize) -> Case + Sync,
+    ) -> Result<&[Observation], Failure> {
+        let (before, test) = (self.observations.len(), self.tester());
+        self.first(0..count, &|index| test(cases(index)), &|_| false)?;
+        Ok(&self.observations[before..])
+    }
+
+    /// The first of these tests that gets a wanted verdict. Results after it do not count.
+    pub fn first(
+        &mut self,
+        mut indices: Range<usize>,
+        tests: &Tests<'_>,
         wanted: &Wanted<'_>,
-    ) -> Result<Option<(usize, Trial)>, Failure> {
-        let mut start = 0;
-        while let Some((index, mut trial)) = self.race(start..count, cases, wanted)? {
-            // Our other runs may have slowed this one, so it gets a turn alone.
-            if trial.verdict == Verdict::TimeLimitExceeded && self.threads > 1 {
-                let Some(alone) =
-                    self.try_case(trial.case, trial.expected, &|| self.must_stop())?
-                else {
-                    break;
-                };
+    ) -> Result<Found, Failure> {
+        while let Some((index, mut trial)) = self.run_in_parallel(indices.clone(), tests, wanted)? {
+            if self.may_be_our_fault(trial.verdict) {
+                let has_crashed = trial.verdict == Verdict::RuntimeError;
+                let test = |_| Some(trial.test.clone());
+                let Some((_, alone)) = self.run_in_parallel(0..1, &test, &|_| true)? else { break };
                 trial = alone;
+                if has_crashed && trial.verdict == Verdict::Accepted {
+                    self.warn_of_crash();
+                }
             }
-            self.statements.push(trial.statement());
+            self.observations.extend(trial.observation(self.variant));
             if wanted(trial.verdict) {
                 return Ok(Some((index, trial)));
             }
-            start = index + 1;
+            indices.start = index + 1;
         }
         Ok(None)
     }
 
-    /// As `first`, but takes each verdict on trust, and leaves the one found unrecorded.
-    fn race(
+    /// Our other runs may have slowed this one, or used up the processes or the memory. One
+    /// time-out is proof enough that the program has them.
+    fn may_be_our_fault(&self, verdict: Verdict) -> bool {
+        let is_first = || self.observations.iter().all(|seen| seen.verdict != verdict);
+        self.threads > 1
+            && (verdict == Verdict::RuntimeError
+                || verdict == Verdict::TimeLimitExceeded && is_first())
+    }
+
+    fn warn_of_crash(&mut self) {
+        if !std::mem::replace(&mut self.has_warned_of_crash, true) {
+            let warning = "warning: a run crashed beside others but not alone, so it does not count; --threads 1 runs each alone";
+            self.progress.suspend(|| console::say(warning));
+        }
+    }
+
+    /// As `first`, but takes each verdict on trust, and leaves the one found unrecorded. If the
+    /// system refuses a process, our threads make way for it.
+    fn run_in_parallel(
         &mut self,
-        indices: std::ops::Range<usize>,
-        cases: &Cases<'_>,
+        indices: Range<usize>,
+        tests: &Tests<'_>,
         wanted: &Wanted<'_>,
-    ) -> Result<Option<(usize, Trial)>, Failure> {
+    ) -> Result<Found, Failure> {
+        loop {
+            let error = match self.race(indices.clone(), tests, wanted) {
+                Ok((observations, found)) => {
+                    self.observations.extend(observations);
+                    return Ok(found);
+                }
+                Err(error) => error,
+            };
+            let is_refusal =
+                matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory);
+            if !is_refusal || self.threads == 1 && !signals::release_watcher() {
+                return Err(startup::cannot_run(&self.program.command[0], &error));
+            }
+            self.threads = self.threads.div_ceil(2);
+            std::thread::sleep(WAIT_AFTER_REFUSAL);
+        }
+    }
+
+    fn race(
+        &self,
+        indices: Range<usize>,
+        tests: &Tests<'_>,
+        wanted: &Wanted<'_>,
+    ) -> io::Result<(Vec<Observation>, Found)> {
         let (next, end) = (AtomicUsize::new(indices.start), AtomicUsize::new(indices.end));
         let work = || {
-            let mut statements = Vec::new();
+            let mut observations = Vec::new();
             loop {
                 let index = next.fetch_add(1, Relaxed);
                 let is_abandoned = || index >= end.load(Relaxed) || self.must_stop();
                 if is_abandoned() {
-                    return Ok((statements, None));
+                    return Ok((observations, None));
                 }
-                let Some((case, expected)) = cases(index) else { continue };
-                match self
-                    .try_case(case, expected, &is_abandoned)
-                    .inspect_err(|_| end.store(0, Relaxed))?
-                {
-                    Some(trial) if wanted(trial.verdict) => {
-                        end.fetch_min(index, Relaxed);
-                        return Ok::<_, Failure>((statements, Some((index, trial))));
-                    }
-                    trial => statements.extend(trial.map(|trial| (index, trial.statement()))),
+                let Some(test) = tests(index) else { continue };
+                let run = self.program.run(&test.input, &is_abandoned);
+                let Some(run) = run.inspect_err(|_| end.store(0, Relaxed))? else { continue };
+                self.progress.inc(1);
+                let trial = Trial::judged(test, run);
+                if wanted(trial.verdict) {
+                    end.fetch_min(index, Relaxed);
+                    return Ok((observations, Some((index, trial))));
                 }
+                observations.extend(trial.observation(self.variant).map(|seen| (index, seen)));
             }
         };
         let results: Vec<_> = std::thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
             let helpers: Vec<_> = (1..self.threads.min(indices.len()))
-                .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok())
+                .map_while(|_| parallel::try_spawn(scope, work))
                 .collect();
-            let joined = helpers.into_iter().map(|helper| {
+            let mut results = vec![work()];
+            results.extend(helpers.into_iter().map(|helper| {
                 helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            std::iter::once(work()).chain(joined).collect::<Result<_, _>>()
+            }));
+            results.into_iter().collect::<io::Result<_>>()
         })?;
 
-        let (statements, found): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        let mut statements: Vec<_> = statements
+        let (observations, found): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+        let mut observations: Vec<_> = observations
             .into_iter()
             .flatten()
             .filter(|&(index, _)| index < end.load(Relaxed))
             .collect();
-        statements.sort_by_key(|&(index, _)| index);
-        self.statements.extend(statements.into_iter().map(|(_, statement)| statement));
-        Ok(found.into_iter().flatten().min_by_key(|&(index, _)| index))
-    }
-
-    fn try_case(
-        &self,
-        case: Case,
-        expected: u128,
-        is_abandoned: &dyn Fn() -> bool,
-    ) -> Result<Option<Trial>, Failure> {
-        let run = self.program.run(&self.problem.text(&case), is_abandoned).map_err(|error| {
-            let name = self.program.command[0].display();
-            let hint = if self.program.command[0].to_string_lossy().contains(' ') {
-                " (no shell is used: give each word apart)"
-            } else {
-                ""
-            };
-            Failure::new(format_args!("cannot run {name}: {error}{hint}"))
-        })?;
-        self.progress.inc(1);
-        Ok(run.map(|run| {
-            let verdict = match run.ending {
-                Ending::TimedOut => Verdict::TimeLimitExceeded,
-                Ending::Exited(status) if !status.success() => Verdict::RuntimeError,
-                Ending::Exited(_) if run.stdout.trim_ascii() == expected.to_string().as_bytes() => {
-                    Verdict::Accepted
-                }
-                Ending::Exited(_) | Ending::Flooded => Verdict::WrongAnswer,
-            };
-            Trial { case, expected, verdict, run }
-        }))
-    }
-}
-
-impl Trial {
-    fn statement(&self) -> Statement {
-        let number =
-            str::from_utf8(self.run.stdout.trim_ascii()).ok().and_then(|text| text.parse().ok());
-        let answer = number
-            .filter(|_| matches!(self.verdict, Verdict::Accepted | Verdict::WrongAnswer))
-            .unwrap_or(0);
-        Statement { case: self.case.clone(), answer, is_wrong: answer != self.expected }
+        observations.sort_by_key(|&(index, _)| index);
+        let found = found.into_iter().flatten().min_by_key(|&(index, _)| index);
+        Ok((observations.into_iter().map(|(_, seen)| seen).collect(), found))
     }
 }

@@ -1,48 +1,89 @@
-//! Testing someone's program: find an input that it fails, shrink that, and name the mistake.
+//! Testing someone's program: find an input that it fails, shrink that, and say what else it does.
 
-mod diagnose;
+mod candidates;
+mod clues;
+mod explain;
 mod judge;
+pub mod own_tests;
 mod program;
 mod report;
+mod search;
+mod shown;
 mod shrink;
+mod startup;
+mod stream;
+mod trial;
 
 pub use judge::Judge;
-pub use program::Program;
+pub use program::{Built, Program};
 pub use report::Report;
+pub use search::Plan;
+pub use trial::Variant;
 
-use self::diagnose::Suspects;
-use self::judge::{Trial, Verdict};
+use self::candidates::Candidates;
+use self::report::Counterexample;
+use self::shrink::Shrinking;
+use self::stream::Stream;
+use self::trial::Verdict;
 use crate::exit::Failure;
-use crate::practice::{Suite, random_stream};
+use crate::signals;
 
-pub enum Finding {
-    Agrees,
-    Broken(Box<Broken>),
-    Interrupted,
-}
-
-pub struct Broken {
-    /// The first case that failed, from 1.
-    pub number: usize,
-    pub trial: Trial,
-    /// Whether shrinking ran out of steps to try, rather than out of time.
-    pub is_minimal: bool,
-    pub mistake: Option<String>,
-}
-
-pub fn examine(judge: &mut Judge<'_>, suite: &Suite<'_>, seed: u64) -> Result<Finding, Failure> {
-    let failed = judge.first(suite.len(), &|index| Some(suite.case(index)), &|verdict| {
-        verdict != Verdict::Accepted
-    })?;
-    let Some((index, trial)) = failed else {
-        return Ok(if judge.must_stop() { Finding::Interrupted } else { Finding::Agrees });
+/// Gives `None` if the program passes, or if the command is cancelled before it fails.
+pub fn examine(judge: &mut Judge<'_>, plan: &Plan<'_>) -> Result<Option<Counterexample>, Failure> {
+    let Some((index, trial)) = search::first_failure(judge, plan)? else { return Ok(None) };
+    let mut found = Counterexample {
+        number: index + 1,
+        file: plan.own.get(index).map(|own| own.file.clone()),
+        trial,
+        shrinking: Shrinking::NotTried,
+        mistake: None,
+        clues: Vec::new(),
+        first_wrong_roll: None,
     };
+    if found.trial.test.cases.len() > 1 {
+        (found.trial, found.shrinking) = shrink::drop_cases(judge, found.trial)?;
+    }
+    if found.trial.test.single().is_some() {
+        found = diagnose(judge, found, plan.seed)?;
+    } else {
+        found.clues = clues::of_whole_file(&found.trial, found.shrinking == Shrinking::Finished);
+    }
+    if found.clues.is_empty() && found.mistake.is_none() && !signals::is_cancelled() {
+        found.clues.push(clues::what_was_tried(judge));
+    }
+    Ok(Some(found))
+}
 
-    let rng = &mut random_stream(seed, u64::MAX);
-    let suspects = Suspects::question(judge, &trial, rng)?;
-    let lead =
-        suspects.first().and_then(|mistake| shrink::smallest_for(judge, mistake, &trial.case, rng));
-    let (trial, is_minimal) = shrink::shrink(judge, trial, lead)?;
-    let mistake = suspects.conclusion(judge);
-    Ok(Finding::Broken(Box::new(Broken { number: index + 1, trial, is_minimal, mistake })))
+/// Shrinks a failure on one case, and finds its clues and its mistake.
+fn diagnose(
+    judge: &mut Judge<'_>,
+    mut found: Counterexample,
+    seed: u64,
+) -> Result<Counterexample, Failure> {
+    let verdict = found.trial.verdict;
+    let is_time_out = verdict == Verdict::TimeLimitExceeded;
+    let mut other_variant = clues::other_format(judge, &found.trial, seed)?;
+    let sampled = if is_time_out {
+        judge.observations.len()
+    } else {
+        clues::sample(judge, &found.trial, seed)?
+    };
+    if other_variant.is_none() && verdict == Verdict::WrongAnswer {
+        other_variant = clues::other_moves(judge, seed)?;
+    }
+
+    let rng = &mut Stream::Candidates.random(seed, 0);
+    let candidates = (!is_time_out).then(|| Candidates::narrow_down(judge, rng)).transpose()?;
+    let case = &found.trial.test.cases[0].case;
+    // A slow program would shrink to an input at the very edge of the limit.
+    if !is_time_out || search::is_small(case.shape) {
+        let mistake = candidates.as_ref().and_then(Candidates::first);
+        let lead = mistake.and_then(|mistake| shrink::smallest_for(judge, mistake, case, rng));
+        (found.trial, found.shrinking) = shrink::shrink(judge, found.trial, lead)?;
+    }
+
+    let clues = clues::gather(judge, &mut found.trial, sampled, other_variant)?;
+    (found.clues, found.first_wrong_roll) = (clues.sentences, clues.first_wrong_roll);
+    found.mistake = candidates.and_then(|candidates| candidates.conclusion(judge));
+    Ok(found)
 }

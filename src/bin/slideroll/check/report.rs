@@ -1,119 +1,174 @@
+//! The result of a check, as text and as JSON.
+
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use super::judge::Verdict;
+use super::explain::explain;
 use super::program::Ending;
-use super::{Broken, Finding};
+use super::shown;
+use super::shrink::Shrinking;
+use super::trial::{Trial, Variant, Verdict};
 use crate::json;
-use crate::notation::counted;
-use crate::practice::Problem;
+use crate::plural::counted;
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const LABEL: Style = Style::new().bold();
-/// Bytes of a program's output that are shown.
-const SHOWN: usize = 200;
+/// The column where values start, and the one that sentences wrap at.
+const INDENT: usize = "expected: ".len();
+const WIDTH: usize = 100;
+/// The report of a time-out shows no input of more lines than this.
+const MOST_SLOW_LINES: usize = 8;
+
+pub struct Counterexample {
+    /// The first input that failed, from 1, and its file if it is the user's.
+    pub number: usize,
+    pub file: Option<PathBuf>,
+    pub trial: Trial,
+    pub shrinking: Shrinking,
+    pub mistake: Option<String>,
+    pub clues: Vec<String>,
+    pub first_wrong_roll: Option<u16>,
+}
 
 pub struct Report<'a> {
-    pub problem: &'a dyn Problem,
+    pub variant: Variant,
     pub seed: u64,
     pub cases: usize,
-    pub finding: &'a Finding,
+    pub timeout: Duration,
+    pub counterexample: Option<&'a Counterexample>,
     pub saved: Option<&'a Path>,
 }
 
 #[derive(Serialize)]
-struct ReportJson {
+struct ReportJson<'a> {
     verdict: &'static str,
     seed: String,
     cases: usize,
-    counterexample: Option<CounterexampleJson>,
+    counterexample: Option<CounterexampleJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct CounterexampleJson {
+struct CounterexampleJson<'a> {
     case: usize,
-    input: String,
+    input: &'a str,
     fully_shrunk: bool,
-    expected: String,
+    expected: &'a str,
     got: String,
     ended: Option<String>,
     stderr: Option<String>,
-    mistake: Option<String>,
+    mistake: Option<&'a str>,
     explanation: String,
     saved: Option<String>,
+    clues: &'a [String],
+    first_wrong_roll: Option<u16>,
+    file: Option<String>,
 }
 
 impl Report<'_> {
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { problem, seed, cases, .. } = *self;
-        let Finding::Broken(broken) = self.finding else {
+        let Self { seed, cases, .. } = *self;
+        let Some(found @ Counterexample { number, trial, .. }) = self.counterexample else {
             return writeln!(out, "{GOOD}AC{GOOD:#} on {} (seed {seed})", counted(cases, "case"));
         };
-        let Broken { number, trial, is_minimal, mistake } = &**broken;
-        writeln!(
-            out,
-            "{BAD}{}{BAD:#} on case {number} of {cases} (seed {seed})",
-            abbreviation(trial.verdict)
-        )?;
-        let shrunk = if *is_minimal { "shrunk" } else { "shrunk until time ran out" };
-        write!(out, "\n{LABEL}input, {shrunk}:{LABEL:#}\n{}\n", problem.text(&trial.case))?;
-        writeln!(out, "{LABEL}expected:{LABEL:#} {}", trial.expected)?;
-        let output = shown_output(&trial.run.stdout).replace('\n', "\\n");
-        writeln!(
-            out,
-            "{LABEL}got:{LABEL:#}      {}",
-            if output.is_empty() { "(nothing)" } else { &output }
-        )?;
-        if let Some(ending) = abnormal(&trial.run.ending) {
-            writeln!(out, "{LABEL}ended:{LABEL:#}    {ending}")?;
+        let Trial { test, verdict, run } = trial;
+        let file =
+            found.file.as_ref().map_or(String::new(), |file| format!(", from {}", file.display()));
+        let name = abbreviation(*verdict);
+        writeln!(out, "{BAD}{name}{BAD:#} on case {number} of {cases} (seed {seed}){file}\n")?;
+
+        let is_time_out = *verdict == Verdict::TimeLimitExceeded;
+        if is_time_out && test.input.lines().count() > MOST_SLOW_LINES {
+            let header = test.input.lines().nth(self.variant.is_counted.into()).unwrap_or_default();
+            let hint = if self.saved.is_some() { "" } else { "; --save DIR keeps it" };
+            field(out, "input", [format!("a large one, with the header \"{header}\"{hint}")])?;
+        } else {
+            let shrunk = match found.shrinking {
+                Shrinking::NotTried => "",
+                Shrinking::OutOfTime => ", shrunk until time ran out",
+                Shrinking::Finished => ", shrunk",
+            };
+            writeln!(out, "{LABEL}input{shrunk}:{LABEL:#}\n{}", test.input)?;
         }
-        if let Some(mistake) = mistake {
-            writeln!(out, "{LABEL}mistake:{LABEL:#}  answers match a solver in which {mistake}")?;
+        if !is_time_out {
+            field(out, "expected", shown::lines(test.expected.as_bytes()))?;
+            let is_silent = run.stdout.trim_ascii().is_empty();
+            field(out, "got", shown::lines(if is_silent { b"(nothing)" } else { &run.stdout }))?;
         }
+        if let Some(ending) = self.abnormal(&run.ending) {
+            field(out, "ended", [ending])?;
+        }
+        if is_time_out {
+            field(
+                out,
+                "hint",
+                ["--timeout SECONDS allows more time, and --size N keeps inputs small".into()],
+            )?;
+        }
+        if let Some(mistake) = &found.mistake {
+            field(out, "mistake", [format!("answers match a solver in which {mistake}")])?;
+        }
+        found.clues.iter().try_for_each(|clue| field(out, "clue", wrapped(clue)))?;
         if let Some(path) = self.saved {
-            writeln!(out, "{LABEL}saved:{LABEL:#}    {}", path.display())?;
+            field(out, "saved", [path.display().to_string()])?;
         }
-        if trial.verdict == Verdict::RuntimeError && !trial.run.stderr.trim_ascii().is_empty() {
-            writeln!(out, "\n{LABEL}stderr:{LABEL:#}\n{}", as_text(&trial.run.stderr))?;
+        if *verdict == Verdict::RuntimeError && !run.stderr.trim_ascii().is_empty() {
+            writeln!(out, "\n{LABEL}stderr:{LABEL:#}\n{}", shown::as_text(&run.stderr))?;
         }
-        writeln!(out, "\n{LABEL}the right play:{LABEL:#}")?;
-        problem.explain(&trial.case, out)
+        if is_time_out {
+            return Ok(());
+        }
+        let case = if test.expected.contains('\n') { " in the last case" } else { "" };
+        writeln!(out, "\n{LABEL}the right play{case}:{LABEL:#}")?;
+        explain(self.variant, &test.input, out)
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (verdict, counterexample) = match self.finding {
-            Finding::Broken(broken) => {
-                let Broken { number, trial, is_minimal, mistake } = &**broken;
-                let mut steps = anstream::StripStream::new(Vec::new());
-                self.problem.explain(&trial.case, &mut steps)?;
-                let counterexample = CounterexampleJson {
-                    case: *number,
-                    input: self.problem.text(&trial.case),
-                    fully_shrunk: *is_minimal,
-                    expected: trial.expected.to_string(),
-                    got: shown_output(&trial.run.stdout),
-                    ended: abnormal(&trial.run.ending),
-                    stderr: (trial.verdict == Verdict::RuntimeError)
-                        .then(|| as_text(&trial.run.stderr)),
-                    mistake: mistake.clone(),
-                    explanation: String::from_utf8_lossy(&steps.into_inner()).into(),
-                    saved: self.saved.map(|path| path.to_string_lossy().into()),
-                };
-                (trial.verdict, Some(counterexample))
-            }
-            _ => (Verdict::Accepted, None),
-        };
+        let verdict = self.counterexample.map_or(Verdict::Accepted, |found| found.trial.verdict);
         let object = ReportJson {
             verdict: abbreviation(verdict),
             seed: self.seed.to_string(),
             cases: self.cases,
-            counterexample,
+            counterexample: self.counterexample.map(|found| self.to_json(found)).transpose()?,
         };
         json::write_line(out, &object)
+    }
+
+    fn to_json<'a>(&self, found: &'a Counterexample) -> io::Result<CounterexampleJson<'a>> {
+        let Trial { test, verdict, run } = &found.trial;
+        let mut steps = anstream::StripStream::new(Vec::new());
+        explain(self.variant, &test.input, &mut steps)?;
+        Ok(CounterexampleJson {
+            case: found.number,
+            input: &test.input,
+            fully_shrunk: found.shrinking == Shrinking::Finished,
+            expected: &test.expected,
+            got: shown::excerpt(&run.stdout),
+            ended: self.abnormal(&run.ending),
+            stderr: (*verdict == Verdict::RuntimeError).then(|| shown::as_text(&run.stderr)),
+            mistake: found.mistake.as_deref(),
+            explanation: String::from_utf8_lossy(&steps.into_inner()).into(),
+            saved: self.saved.map(|path| path.to_string_lossy().into()),
+            clues: &found.clues,
+            first_wrong_roll: found.first_wrong_roll,
+            file: found.file.as_ref().map(|path| path.to_string_lossy().into()),
+        })
+    }
+
+    fn abnormal(&self, ending: &Ending) -> Option<String> {
+        match ending {
+            Ending::Exited(status) => (!status.success()).then(|| status.to_string()),
+            Ending::TimedOut(processor_time) => Some(format!(
+                "stopped at the time limit (--timeout {}), after {:.2} s of CPU time",
+                self.timeout.as_secs_f64(),
+                processor_time.as_secs_f64()
+            )),
+            Ending::Flooded => Some("stopped after 1 MiB of output".into()),
+        }
     }
 }
 
@@ -126,30 +181,34 @@ fn abbreviation(verdict: Verdict) -> &'static str {
     }
 }
 
-fn abnormal(ending: &Ending) -> Option<String> {
-    match ending {
-        Ending::Exited(status) => (!status.success()).then(|| status.to_string()),
-        Ending::TimedOut => Some("stopped at the time limit".into()),
-        Ending::Flooded => Some("stopped after 1 MiB of output".into()),
+/// Writes a label, and the lines of its value one under another.
+fn field(
+    out: &mut dyn Write,
+    label: &str,
+    lines: impl IntoIterator<Item = String>,
+) -> io::Result<()> {
+    write!(out, "{LABEL}{label}:{LABEL:#}")?;
+    let mut padding = INDENT - label.len() - 1;
+    for line in lines {
+        writeln!(out, "{:padding$}{line}", "")?;
+        padding = INDENT;
     }
+    Ok(())
 }
 
-fn shown_output(bytes: &[u8]) -> String {
-    let bytes = bytes.trim_ascii();
-    as_text(&bytes[..bytes.len().min(SHOWN)]) + if bytes.len() > SHOWN { "..." } else { "" }
-}
-
-/// Keeps lines and tabs. Escapes whatever else could act on a terminal, or hide from the eye.
-fn as_text(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for chunk in bytes.trim_ascii_end().utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match character {
-                '\n' | '\t' | '"' | '\'' | '\\' => text.push(character),
-                _ => text.extend(character.escape_debug()),
-            }
+fn wrapped(sentence: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    // A board in brackets stays on one line.
+    let mut is_in_board = false;
+    let is_break = |letter| {
+        is_in_board = letter == '[' || is_in_board && letter != ']';
+        letter == ' ' && !is_in_board
+    };
+    for word in sentence.split(is_break) {
+        match lines.last_mut() {
+            Some(line) if INDENT + line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
+            _ => lines.push(word.into()),
         }
-        text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
-    text
+    lines
 }

@@ -1,56 +1,62 @@
 use std::io::Write;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use crate::arguments::Check;
-use crate::check::{self, Finding, Judge, Program, Report};
+use crate::check::{self, Built, Judge, Plan, Program, Report, Variant, own_tests};
 use crate::exit::{Failure, Status, unless_closed};
-use crate::practice::{self, Suite};
-use crate::{console, signals};
+use crate::output::Output;
+use crate::{console, files, random, signals};
 
-pub fn run(arguments: &Check, out: &mut impl Write) -> Result<Status, Failure> {
-    let problem = &*super::problem(&arguments.practice)?;
-    arguments.save.as_deref().map(practice::prepare_folder).transpose()?;
-    let (seed, cases) =
-        (arguments.practice.seed.unwrap_or_else(practice::fresh_seed), arguments.cases as usize);
-    // The program is in a group of its own, which no signal to ours would reach.
-    let interrupted = signals::catch(&[SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+pub fn run(arguments: &Check, out: &mut Output) -> Result<Status, Failure> {
+    let rules = super::rules(&arguments.practice)?;
+    let problem = &*rules.problem(super::shape(arguments.size, rules)?);
+    let variant = Variant { rules, is_counted: arguments.count };
+    arguments.save.as_deref().map(files::prepare_folder).transpose()?;
+    let own = own_tests::read(&arguments.tests, variant)?;
+    if own.is_empty() && !arguments.tests.is_empty() {
+        console::say("warning: --tests found no input");
+    }
+    let seed = arguments.practice.seed.unwrap_or_else(random::fresh_seed);
 
+    signals::stopping_by_itself(|| {
+        let built = Built::from(&arguments.command)?;
+        let program = Program { command: &built.command, timeout: arguments.timeout };
+        let progress = progress_bar(own.len() as u64 + u64::from(arguments.cases), seed)?;
+        let mut judge =
+            Judge::new(variant, problem, program, super::threads(arguments.threads), progress);
+        let plan = Plan::new(&own, &judge, seed, arguments.cases as usize);
+        let found = check::examine(&mut judge, &plan)?;
+        drop(judge);
+        if signals::is_cancelled() && found.is_none() {
+            return Err(Failure::Stopped(format!("interrupted with no verdict (seed {seed})")));
+        }
+
+        let saved = found.as_ref().zip(arguments.save.as_ref()).map(|(found, folder)| {
+            let (name, test) = (format!("{}-{seed}", rules.name()), &found.trial.test);
+            files::save_case(folder, &name, &test.input, &test.expected)
+        });
+        let report = Report {
+            variant,
+            seed,
+            cases: plan.len(),
+            timeout: arguments.timeout,
+            counterexample: found.as_ref(),
+            saved: saved.as_ref().and_then(|saved| saved.as_deref().ok()),
+        };
+        let written = if arguments.json { report.write_json(out) } else { report.write_text(out) };
+        unless_closed(written.and_then(|()| out.flush()))?;
+        // A counterexample that could not be saved has still been shown.
+        saved.transpose()?;
+        if signals::is_cancelled() {
+            console::say("interrupted: a smaller input or more clues may have been missed");
+        }
+        Ok(if found.is_some() { Status::Counterexample } else { Status::Done })
+    })
+}
+
+fn progress_bar(cases: u64, seed: u64) -> Result<ProgressBar, Failure> {
     let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}").map_err(Failure::new)?;
-    let progress =
-        ProgressBar::new(cases as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    progress.set_message(format!("seed {seed}: testing"));
-    let program = Program { command: &arguments.command, timeout: arguments.timeout };
-    let mut judge =
-        Judge::new(problem, program, super::threads(arguments.threads), &interrupted, progress);
-    let finding = check::examine(&mut judge, &Suite::plan(problem, seed, cases, None), seed)?;
-    drop(judge);
-
-    let saved = match (&finding, &arguments.save) {
-        (Finding::Broken(broken), Some(folder)) => {
-            let name = format!("{}-{seed}", problem.name());
-            Some(practice::save(
-                folder,
-                &name,
-                &problem.text(&broken.trial.case),
-                broken.trial.expected,
-            ))
-        }
-        _ => None,
-    };
-    let status = match finding {
-        Finding::Agrees => Status::Done,
-        Finding::Broken(_) => Status::Counterexample,
-        Finding::Interrupted => {
-            console::say(format_args!("interrupted with no verdict (seed {seed})"));
-            return Ok(Status::Stopped);
-        }
-    };
-    let path = saved.as_ref().and_then(|saved| saved.as_deref().ok());
-    let report = Report { problem, seed, cases, finding: &finding, saved: path };
-    unless_closed(if arguments.json { report.write_json(out) } else { report.write_text(out) })?;
-    // A counterexample that could not be saved has still been shown.
-    saved.transpose()?;
-    Ok(status)
+    let bar = ProgressBar::new(cases).with_style(style).with_finish(ProgressFinish::AndClear);
+    Ok(bar.with_message(format!("seed {seed}: testing")))
 }

@@ -6,12 +6,16 @@ use slideroll::text;
 
 use crate::arguments::Dice;
 use crate::exit::{Failure, Status};
-use crate::{input, json, notation, render};
+use crate::output::Output;
+use crate::{input, json, notation, render, signals};
 
-pub fn run(arguments: &Dice, out: &mut impl Write) -> Result<Status, Failure> {
-    let shared = &arguments.shared;
-    let text::Input { cases, stated_answers, .. } = input::read(shared, text::read_dice)?;
-    let start = Pose { cell: arguments.start, heading: arguments.heading, die: arguments.die };
+pub fn run(arguments: &Dice, out: &mut Output) -> Result<Status, Failure> {
+    let (shared, format) = (&arguments.shared, arguments.format);
+    let text::Input { cases, stated_answers, .. } =
+        input::read(shared, |source, layout| format.read(source, layout))?;
+    let usual_start = Pose { die: format.die(), ..Pose::default() };
+    let die = arguments.die.unwrap_or(usual_start.die);
+    let start = Pose { cell: arguments.start, heading: arguments.heading, die };
     if let Some(index) = cases.iter().position(|case| case.grid.get(start.cell).is_none()) {
         let (cell, grid) = (notation::cell(start.cell), &cases[index].grid);
         let (rows, columns, case) = (grid.rows(), grid.columns(), index + 1);
@@ -20,7 +24,9 @@ pub fn run(arguments: &Dice, out: &mut impl Write) -> Result<Status, Failure> {
         )));
     }
 
+    out.expect(cases.len() as u64, "case");
     for (index, case) in cases.iter().enumerate() {
+        signals::fail_if_cancelled()?;
         let walk = Walk::new(&case.grid, start).map_err(Failure::new)?;
         let rolls = arguments.rolls.unwrap_or(case.rolls);
         if let Some(path) = &shared.svg {
@@ -30,14 +36,15 @@ pub fn run(arguments: &Dice, out: &mut impl Write) -> Result<Status, Failure> {
             render::explain_dice(&walk, rolls, out)?;
         }
         let finish = walk.after(rolls);
-        if start == Pose::default() && rolls == case.rolls {
-            input::compare_answer(shared, &stated_answers, index, finish.score);
+        if start == usual_start && rolls == case.rolls {
+            input::compare_answer(shared.file.as_deref(), &stated_answers, index, finish.score);
         }
         if shared.json {
             json::write_line(out, &to_json(finish))?;
         } else {
-            writeln!(out, "{}{}", shared.label(index), finish.score)?;
+            writeln!(out, "{}{}", notation::label(shared.count, index), finish.score)?;
         }
+        out.end_answer()?;
     }
     Ok(Status::Done)
 }

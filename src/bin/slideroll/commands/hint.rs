@@ -1,16 +1,15 @@
 use std::io::Write;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use slideroll::Direction;
-use slideroll::tiles::{Advice, Board, TileBoard};
+use slideroll::tiles::{Advice, Board, Stop, TileBoard};
 
 use crate::arguments::Hint;
 use crate::exit::{Failure, Status};
+use crate::output::Output;
 use crate::player::{self, with_board_type};
-use crate::{console, input, json, notation, signals};
+use crate::{input, json, plural, signals};
 
 #[derive(Serialize)]
 struct HintJson {
@@ -31,53 +30,46 @@ struct ValuesJson {
     d: Option<f64>,
 }
 
-pub fn run(arguments: &Hint, out: &mut impl Write) -> Result<Status, Failure> {
+/// Past this side, the first pass of a search is too long to wait for after Ctrl-C.
+const LONGEST_QUICK_SIDE: usize = 8;
+
+pub fn run(arguments: &Hint, out: &mut Output) -> Result<Status, Failure> {
     let boards = input::read_positions(arguments.file.as_deref())?;
-    let interrupted = signals::catch(&[signal_hook::consts::SIGINT])?;
     let (started, mut cut_short) = (Instant::now(), 0);
-    for (index, board) in boards.iter().enumerate() {
+    out.expect(boards.len() as u64, "board");
+    for board in &boards {
+        signals::fail_if_cancelled()?;
         let time_left = arguments.time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
-        let advice = advise(board, arguments.effort, time_left, &interrupted);
+        let search = || advise(board, arguments.effort, time_left);
+        let is_quick = board.rows().max(board.columns()) <= LONGEST_QUICK_SIDE;
+        let advice = if is_quick { signals::stopping_by_itself(search) } else { search() };
         write(board, advice, arguments.json, out)?;
-        cut_short += usize::from(advice.stopped.is_some());
-        if interrupted.load(std::sync::atomic::Ordering::Relaxed) {
-            let left = notation::counted(boards.len() - index - 1, "board");
-            console::say(format_args!(
-                "interrupted: the last hint may be shallow, and {left} got none"
-            ));
-            return Ok(Status::Stopped);
+        if advice.stopped == Some(Stop::Cancelled) {
+            let left = out.left_undone();
+            return Err(Failure::Stopped(format!("interrupted: the last hint is shallow; {left}")));
         }
+        cut_short += usize::from(advice.stopped.is_some());
     }
     if cut_short > 0 {
-        let hints = notation::counted(cut_short, "hint");
-        console::say(format_args!("time limit reached: {hints} took less than the full effort"));
-        return Ok(Status::Stopped);
+        let hints = plural::counted(cut_short, "hint");
+        let message = format!("time limit reached: {hints} took less than the full effort");
+        return Err(Failure::Stopped(message));
     }
     Ok(Status::Done)
 }
 
-fn advise(
-    board: &Board,
-    effort: Option<u64>,
-    time_limit: Option<Duration>,
-    cancel: &Arc<AtomicBool>,
-) -> Advice {
+fn advise(board: &Board, effort: Option<u64>, time_limit: Option<Duration>) -> Advice {
     let rows = board.to_rows();
     // Only the general board holds a tile of 1.
     let shape = if rows.concat().contains(&1) { (0, 0) } else { (board.rows(), board.columns()) };
     with_board_type!(shape, Kind => {
         let board = Kind::from_rows(&rows).expect("the type suits the shape and the tiles");
-        let advice = player::new(effort, cancel).time_limit(time_limit).best_move(&board);
+        let advice = player::new(effort).time_limit(time_limit).best_move(&board);
         advice.expect("only a small board overflows")
     })
 }
 
-fn write(
-    board: &Board,
-    advice: Advice,
-    as_json: bool,
-    out: &mut impl Write,
-) -> std::io::Result<()> {
+fn write(board: &Board, advice: Advice, as_json: bool, out: &mut Output) -> std::io::Result<()> {
     let best = advice.best.map(Direction::letter);
     if as_json {
         let [l, u, r, d] = advice.values;
@@ -89,6 +81,7 @@ fn write(
     } else {
         writeln!(out, "{}", best.map_or("over".into(), String::from))?;
     }
+    out.end_answer()?;
     // The next board may take a while.
     out.flush()
 }

@@ -1,6 +1,5 @@
 //! One file a command.
 
-#[cfg(unix)]
 pub mod check;
 pub mod dice;
 pub mod generate;
@@ -10,12 +9,10 @@ pub mod tiles;
 
 use std::num::NonZeroUsize;
 
-use slideroll::dice::Die;
-
 use crate::arguments::{DEFAULT_MOVES, Practice, Puzzle};
-use crate::console;
 use crate::exit::Failure;
-use crate::practice::{self, Problem};
+use crate::practice::{Rules, Shape};
+use crate::{console, random};
 
 fn threads(wanted: Option<NonZeroUsize>) -> usize {
     wanted.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
@@ -24,21 +21,42 @@ fn threads(wanted: Option<NonZeroUsize>) -> usize {
 /// A new seed is printed, so that the run can be repeated.
 fn seed_or_new(seed: Option<u64>) -> u64 {
     seed.unwrap_or_else(|| {
-        let seed = practice::fresh_seed();
+        let seed = random::fresh_seed();
         console::say(format_args!("seed {seed}"));
         seed
     })
 }
 
-fn problem(arguments: &Practice) -> Result<Box<dyn Problem>, Failure> {
-    match (arguments.puzzle, arguments.moves, arguments.die) {
-        (Puzzle::Tiles, moves, None) => {
-            Ok(Box::new(practice::tiles::Tiles::new(moves.unwrap_or(DEFAULT_MOVES))))
+fn rules(arguments: &Practice) -> Result<Rules, Failure> {
+    let Practice { puzzle, moves, format, die, .. } = *arguments;
+    let usual_moves = match puzzle {
+        Puzzle::Tiles | Puzzle::TilesInFive => DEFAULT_MOVES,
+        Puzzle::TilesInTen => 10,
+        Puzzle::Dice | Puzzle::BaekjoonDice if moves.is_some() => {
+            return Err(Failure::new("--moves is for tiles, not dice"));
         }
-        (Puzzle::Dice, None, die) => {
-            Ok(Box::new(practice::dice::Dice::new(die.unwrap_or(Die::STANDARD))))
+        Puzzle::Dice | Puzzle::BaekjoonDice => {
+            let format = format.unwrap_or_default();
+            return Ok(Rules::Dice { format, die: die.unwrap_or(format.die()) });
         }
-        (Puzzle::Tiles, _, Some(_)) => Err(Failure::new("--die is for dice, not tiles")),
-        (Puzzle::Dice, Some(_), _) => Err(Failure::new("--moves is for tiles, not dice")),
+    };
+    match (die, format) {
+        (Some(_), _) => Err(Failure::new("--die is for dice, not tiles")),
+        (_, Some(_)) => Err(Failure::new("--format is for dice, not tiles")),
+        _ => Ok(Rules::Tiles { moves: moves.unwrap_or(usual_moves) }),
     }
+}
+
+/// The value of `--size`, if the problem allows it.
+fn shape(size: Option<(usize, usize)>, rules: Rules) -> Result<Option<Shape>, Failure> {
+    let Some((rows, columns)) = size else { return Ok(None) };
+    let sizes = rules.sizes();
+    let (least, most) = (sizes.shortest_side, sizes.largest.rows);
+    if rows.min(columns) < least || rows.max(columns) > most {
+        return Err(Failure::new(format_args!("--size: the sides are {least} to {most}")));
+    }
+    if sizes.are_square && rows != columns {
+        return Err(Failure::new("--size: the inputs of this problem are square"));
+    }
+    Ok(Some(Shape { rows, columns }))
 }

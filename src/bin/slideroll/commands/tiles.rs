@@ -10,12 +10,11 @@ use slideroll::{Direction, text};
 
 use crate::arguments::{DEFAULT_MOVES, Shared, Tiles};
 use crate::exit::{Failure, Status};
-use crate::{console, input, json, notation, render, signals};
+use crate::output::Output;
+use crate::{console, input, json, notation, plural, render, signals};
 
 const QUIET_SEARCH: Duration = Duration::from_secs(1);
 const LONG_PROOF: Duration = Duration::from_secs(2);
-/// A case that took this long is shown at once, since the next may be slow too.
-const SLOW_CASE: Duration = Duration::from_millis(5);
 
 #[derive(Serialize)]
 struct PlayJson {
@@ -31,8 +30,9 @@ struct SearchJson {
     shortest: bool,
 }
 
-pub fn run(arguments: &Tiles, out: &mut impl Write) -> Result<Status, Failure> {
+pub fn run(arguments: &Tiles, out: &mut Output) -> Result<Status, Failure> {
     let input = input::read(&arguments.shared, text::read_tiles)?;
+    out.expect(input.cases.len() as u64, "case");
     match &arguments.play {
         Some(play) => play_all(&input.cases, &play.0, &arguments.shared, out),
         None => search_all(&input, arguments, out),
@@ -43,16 +43,23 @@ fn play_all(
     boards: &[Board],
     moves: &[Direction],
     shared: &Shared,
-    out: &mut impl Write,
+    out: &mut Output,
 ) -> Result<Status, Failure> {
     for (index, board) in boards.iter().enumerate() {
+        signals::fail_if_cancelled()?;
         show(board, moves, shared, out)?;
         let after = board.play(moves.iter().copied());
         if shared.json {
             json::write_line(out, &PlayJson { board: after.to_rows() })?;
         } else {
-            write!(out, "{}{}", shared.label(index).replace(' ', "\n"), notation::board(&after))?;
+            write!(
+                out,
+                "{}{}",
+                notation::label(shared.count, index).replace(' ', "\n"),
+                notation::board(&after)
+            )?;
         }
+        out.end_answer()?;
     }
     Ok(Status::Done)
 }
@@ -60,29 +67,34 @@ fn play_all(
 fn search_all(
     input: &text::Input<Board>,
     arguments: &Tiles,
-    out: &mut impl Write,
+    out: &mut Output,
 ) -> Result<Status, Failure> {
     let (boards, shared) = (&input.cases, &arguments.shared);
     let mut solver = Solver::new();
     solver.threads(super::threads(arguments.threads));
-    solver.cancel_flag(signals::catch(&[signal_hook::consts::SIGINT])?);
+    solver.cancel_flag(signals::cancel_flag().clone()).stop_if_out_of_memory(true);
     if let Some(bytes) = arguments.memory {
         solver.memory_limit(bytes);
     }
 
     let (started, on_terminal) = (Instant::now(), io::stderr().is_terminal());
     let wants_play = shared.json || shared.explain || shared.svg.is_some();
-    let (may_advise, mut unfinished) = (Arc::new(AtomicBool::new(true)), 0);
+    let may_advise = Arc::new(AtomicBool::new(true));
+    let mut shortfalls = Shortfalls { cases: boards.len(), ..Shortfalls::default() };
     for (index, board) in boards.iter().enumerate() {
+        if signals::is_cancelled() {
+            shortfalls.is_interrupted = true;
+            break;
+        }
         solver
             .time_limit(arguments.time_limit.map(|limit| limit.saturating_sub(started.elapsed())));
         let spinner = on_terminal.then(ProgressBar::new_spinner);
         solver.on_progress(reporter(spinner.clone(), may_advise.clone()));
-        let outcome = match (wants_play, arguments.any_play) {
+        let outcome = signals::stopping_by_itself(|| match (wants_play, arguments.any_play) {
             (false, _) => solver.best_tile(board, arguments.moves),
             (true, false) => solver.best_play(board, arguments.moves),
             (true, true) => solver.any_play(board, arguments.moves),
-        };
+        });
         spinner.inspect(ProgressBar::finish_and_clear);
 
         let moves = outcome.moves.as_deref().unwrap_or_default();
@@ -97,26 +109,71 @@ fn search_all(
             };
             json::write_line(out, &object)?;
         } else {
-            writeln!(out, "{}{}", shared.label(index), outcome.best_tile)?;
+            writeln!(out, "{}{}", notation::label(shared.count, index), outcome.best_tile)?;
         }
-        if outcome.statistics.elapsed > SLOW_CASE {
-            out.flush()?;
-        }
+        out.end_answer()?;
         if arguments.moves == DEFAULT_MOVES && outcome.is_exact() {
-            input::compare_answer(shared, &input.stated_answers, index, outcome.best_tile.into());
+            input::compare_answer(
+                shared.file.as_deref(),
+                &input.stated_answers,
+                index,
+                outcome.best_tile.into(),
+            );
         }
-        if let Some(stop) = outcome.stopped {
-            let case =
-                if boards.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
-            console::say(format_args!("{case}{}", shortfall(&outcome, stop)));
-            unfinished += 1;
-        }
+        shortfalls.add(index, outcome);
     }
-    Ok(if unfinished == 0 { Status::Done } else { Status::Stopped })
+    match shortfalls.message(out) {
+        Some(message) => Err(Failure::Stopped(message)),
+        None => Ok(Status::Done),
+    }
 }
 
-fn shortfall(outcome: &Outcome, stop: Stop) -> String {
-    let cause = if stop == Stop::Cancelled { "interrupted" } else { "time limit reached" };
+/// The searches that were stopped, for one message at the end.
+#[derive(Default)]
+struct Shortfalls {
+    cases: usize,
+    first: Option<(usize, Outcome)>,
+    count: usize,
+    /// Whether Ctrl-C left later cases with no answer.
+    is_interrupted: bool,
+}
+
+impl Shortfalls {
+    fn add(&mut self, index: usize, outcome: Outcome) {
+        if outcome.stopped.is_some() {
+            self.first.get_or_insert((index, outcome));
+            self.count += 1;
+        }
+    }
+
+    fn message(&self, out: &Output) -> Option<String> {
+        let mut parts = Vec::new();
+        if let Some((index, outcome)) = &self.first {
+            let case = if self.cases > 1 { format!("case {}: ", index + 1) } else { String::new() };
+            parts.push(format!("{case}{}", shortfall(outcome)));
+        }
+        if self.count > 1 {
+            parts.push(format!("{} stopped too", plural::counted(self.count - 1, "later case")));
+        }
+        if self.is_interrupted {
+            let is_said =
+                matches!(&self.first, Some((_, Outcome { stopped: Some(Stop::Cancelled), .. })));
+            parts.push(format!(
+                "{}{}",
+                if is_said { "" } else { "interrupted: " },
+                out.left_undone()
+            ));
+        }
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+}
+
+fn shortfall(outcome: &Outcome) -> String {
+    let cause = match outcome.stopped {
+        Some(Stop::Cancelled) => "interrupted",
+        Some(Stop::OutOfMemory) => "not enough memory (a smaller --memory may fit)",
+        _ => "time limit reached",
+    };
     let Outcome { best_tile, upper_bound, .. } = outcome;
     if outcome.is_exact() {
         format!(
@@ -151,7 +208,7 @@ fn show(
     board: &Board,
     moves: &[Direction],
     shared: &Shared,
-    out: &mut impl Write,
+    out: &mut Output,
 ) -> Result<(), Failure> {
     if let Some(path) = &shared.svg {
         render::save(path, render::tiles_svg(board, moves))?;

@@ -3,7 +3,7 @@ use std::ops::{Index, IndexMut};
 use rand::RngExt;
 use slideroll::{Cell, Direction};
 
-use super::Random;
+use crate::random::Random;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
@@ -48,6 +48,13 @@ pub struct Case {
     pub numbers: Vec<u16>,
     /// 0 for tiles.
     pub rolls: u16,
+}
+
+/// An input with its right answer.
+#[derive(Clone, Debug)]
+pub struct Solved {
+    pub case: Case,
+    pub answer: u128,
 }
 
 impl Case {

@@ -3,47 +3,39 @@
 
 mod case;
 pub mod dice;
-mod save;
+mod rules;
 mod suite;
 pub mod tiles;
 
-use std::io::{self, Write};
-use std::ops::RangeInclusive;
-
-pub use case::{Case, Shape};
-pub use save::{prepare_folder, save};
+pub use case::{Case, Shape, Solved};
+pub use rules::{Rules, Sizes};
 pub use suite::Suite;
 
-pub use crate::random::{Random, fresh_seed, random_stream};
-
-/// The longest side in both problems.
-const LONGEST_SIDE: usize = 20;
+use crate::random::Random;
+use crate::signals;
 
 pub trait Problem: Sync {
-    fn name(&self) -> &'static str;
-
-    fn sides(&self) -> RangeInclusive<usize>;
-
-    /// The input as a program gets it.
-    fn text(&self, case: &Case) -> String;
+    fn sizes(&self) -> Sizes;
 
     /// The right answer, unless it takes too long to prove.
     fn answer(&self, case: &Case) -> Option<u128>;
 
-    fn explain(&self, case: &Case, out: &mut dyn Write) -> io::Result<()>;
+    fn solved(&self, case: Case) -> Option<Solved> {
+        Some(Solved { answer: self.answer(&case)?, case })
+    }
 
     /// The inputs at the edges of the limits, all of one shape if it is given.
     fn extremes(&self, shape: Option<Shape>) -> Vec<Case>;
 
-    /// A shape with about this many rows.
+    /// An allowed shape with about this many rows.
     fn shape(&self, rows: usize, rng: &mut Random) -> Shape;
 
     /// An input whose answer a slip anywhere is likely to change. Successive `style`s go through
     /// the kinds of input and the parts of the grid.
-    fn demanding(&self, shape: Shape, style: usize, rng: &mut Random) -> Case;
+    fn adversarial(&self, shape: Shape, style: usize, rng: &mut Random) -> Case;
 
     /// An input with no such effort spent on it.
-    fn casual(&self, shape: Shape, rng: &mut Random) -> Case;
+    fn random(&self, shape: Shape, rng: &mut Random) -> Case;
 
     /// Inputs within the limits that are a step simpler, the boldest steps first.
     fn simpler(&self, case: &Case) -> Vec<Case>;
@@ -91,7 +83,7 @@ fn climb<S: Ord>(
 ) -> Case {
     let mut best_score = score(&best);
     for _ in 0..steps {
-        if is_enough(&best_score) {
+        if is_enough(&best_score) || signals::is_cancelled() {
             break;
         }
         let candidate = change(&best, &best_score);
@@ -106,4 +98,48 @@ fn climb<S: Ord>(
 /// Every order in which a program might try the four directions.
 fn direction_orders() -> impl Iterator<Item = Vec<slideroll::Direction>> {
     itertools::Itertools::permutations(slideroll::Direction::ALL.into_iter(), 4)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::Format;
+    use crate::random::random_stream;
+
+    fn all_rules() -> [Rules; 3] {
+        let dice = |format: Format| Rules::Dice { format, die: format.die() };
+        [Rules::Tiles { moves: 5 }, dice(Format::Baekjoon), dice(Format::Codetree)]
+    }
+
+    #[test]
+    fn every_input_and_every_simpler_step_is_within_the_limits() {
+        for (rules, side) in itertools::iproduct!(all_rules(), [2, 3, 7]) {
+            let problem = rules.problem(Some(Shape::square(side)));
+            let suite = Suite::plan(&*problem, 1, 30, None);
+            let cases: Vec<_> = (0..30).map(|index| suite.case(index).unwrap().case).collect();
+            assert_eq!(cases[29].shape, Shape::square(side));
+            for case in cases {
+                assert!(rules.allow(&case) && case.shape.rows.max(case.shape.columns) <= side);
+                for step in problem.simpler(&case) {
+                    assert!(rules.allow(&step) && step.weight() < case.weight(), "{step:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn every_known_mistake_is_wrong_somewhere() {
+        for rules in all_rules() {
+            let (problem, rng) = (rules.problem(None), &mut random_stream(1, 0));
+            for mistake in problem.mistakes() {
+                let mut cases =
+                    (0..20_000).map(|try_| problem.random(Shape::square(2 + try_ % 4), rng));
+                assert!(
+                    cases.any(|case| mistake.is_wrong_on(&*problem, &case)),
+                    "{}",
+                    mistake.rule
+                );
+            }
+        }
+    }
 }

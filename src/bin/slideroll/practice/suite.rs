@@ -4,12 +4,14 @@
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::{Case, Problem, Shape};
+use super::{Case, Problem, Shape, Solved};
 use crate::random::random_stream;
+use crate::signals;
 
-/// Tries at an input that a known mistake gets wrong.
+/// The side of an input that a known mistake gets wrong, and the tries at one. Larger ones get fewer.
+const EXPOSING_SIDE: usize = 4;
 const TRIES_PER_MISTAKE: usize = 4000;
-/// Rows of the demanding inputs, in turn. Every size comes, but small inputs run fastest and the
+/// Rows of the adversarial inputs, in turn. Every size comes, but small inputs run fastest and the
 /// largest find the most size bugs.
 const ROWS: [usize; 41] = [
     4, 20, 3, 7, 5, 19, 4, 9, 6, 12, 3, 20, 5, 8, 4, 17, 2, 10, 5, 15, 4, 20, 6, 11, 3, 18, 5, 13,
@@ -21,7 +23,7 @@ enum Aim {
     /// The index of a known mistake.
     Expose(usize),
     /// A style.
-    Demanding(usize),
+    Adversarial(usize),
 }
 
 struct Recipe {
@@ -54,14 +56,14 @@ impl<'a> Suite<'a> {
         let special = extremes.interleave(exposures.map(|(_, index)| Aim::Expose(index)));
 
         // Any count gets a share of each aim.
-        let aims = (first_style..).map(Aim::Demanding).interleave(special).take(count);
+        let aims = (first_style..).map(Aim::Adversarial).interleave(special).take(count);
         let mut recipes: Vec<Recipe> = aims
             .zip(1..)
             .map(|(aim, stream)| {
                 let shape = match &aim {
                     Aim::Extreme(case) => case.shape,
-                    Aim::Expose(_) => shape.unwrap_or(Shape::square(4)),
-                    Aim::Demanding(style) => {
+                    Aim::Expose(_) => shape.unwrap_or(problem.sizes().square(EXPOSING_SIDE)),
+                    Aim::Adversarial(style) => {
                         shape.unwrap_or_else(|| problem.shape(ROWS[style % ROWS.len()], rng))
                     }
                 };
@@ -76,26 +78,36 @@ impl<'a> Suite<'a> {
         self.recipes.len()
     }
 
-    /// An input with its answer.
-    pub fn case(&self, index: usize) -> (Case, u128) {
+    pub fn shape(&self, index: usize) -> Shape {
+        self.recipes[index].shape
+    }
+
+    /// An input with its answer, unless the command is cancelled.
+    pub fn case(&self, index: usize) -> Option<Solved> {
         let (problem, Recipe { aim, shape, stream }) = (self.problem, &self.recipes[index]);
         let rng = &mut random_stream(self.seed, *stream);
         let mut case = match aim {
             Aim::Extreme(case) => case.clone(),
-            Aim::Demanding(style) => problem.demanding(*shape, *style, rng),
+            Aim::Adversarial(style) => problem.adversarial(*shape, *style, rng),
             Aim::Expose(mistake) => {
-                let tries = TRIES_PER_MISTAKE * 16 / shape.area().max(16);
+                let usual_area = EXPOSING_SIDE.pow(2);
+                let tries = TRIES_PER_MISTAKE * usual_area / shape.area().max(usual_area);
                 let exposes = |case: &Case| problem.mistakes()[*mistake].is_wrong_on(problem, case);
-                let found = (0..tries).map(|_| problem.casual(*shape, rng)).find(exposes);
-                found.unwrap_or_else(|| problem.demanding(*shape, *mistake, rng))
+                let found = (0..tries)
+                    .take_while(|_| !signals::is_cancelled())
+                    .map(|_| problem.random(*shape, rng))
+                    .find(exposes);
+                found.unwrap_or_else(|| problem.adversarial(*shape, *mistake, rng))
             }
         };
-        loop {
+        // A cancelled search may have left another input than the seed gives, so that is dropped.
+        while !signals::is_cancelled() {
             match problem.answer(&case) {
-                Some(answer) => return (case, answer),
+                Some(answer) => return Some(Solved { case, answer }),
                 None => case = thinned(&case),
             }
         }
+        None
     }
 }
 

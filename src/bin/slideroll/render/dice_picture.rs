@@ -1,17 +1,30 @@
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use slideroll::dice::Walk;
+use itertools::Itertools;
+use slideroll::dice::{Cycle, Walk};
 use slideroll::{Cell, Direction};
 
 use super::svg::{INK, Point, Svg};
-use crate::notation;
+use crate::plural::counted;
 
 /// Beyond this, viewers crawl.
 const LONGEST_SIDE: usize = 128;
-const CELL: f64 = 48.0;
+/// A longer walk has too many numbers on one arrow.
+const MOST_NUMBERED_ROLLS: u64 = 30;
+const CELL: f64 = 64.0;
 const MARGIN: f64 = 20.0;
 const LEGEND_LINE: f64 = 20.0;
 const LEGEND_WIDTH: f64 = 360.0;
+/// About the width of a letter in a caption.
+const LETTER_WIDTH: f64 = 8.5;
+/// How far an arrow keeps to its right, and from the centres of its cells.
+const ARROW_OFFSET: f64 = 5.0;
+const ARROW_GAP: f64 = 17.0;
+/// Pale, so that dark text reads on them. Labels that are close apart differ clearly.
+const REGION_COLOURS: [&str; 13] = [
+    "#f3c8c8", "#c8f3d5", "#e1c8f3", "#f3eec8", "#c8ebf3", "#f3c8df", "#d2f3c8", "#cbc8f3",
+    "#f3d8c8", "#c8f3e8", "#f1c8f3", "#e8f3c8", "#c8dcf3",
+];
 const TAIL: &str = "#1549c9";
 const CYCLE: &str = "#c81414";
 
@@ -26,15 +39,26 @@ pub fn dice_svg(walk: &Walk<'_>, rolls: u64) -> Result<String, String> {
     let mut svg = Svg::default();
     draw_regions(&mut svg, walk);
 
-    let cycle = walk.cycle();
-    let mut arrows = BTreeSet::new();
+    let cycle = walk.cycle_within(rolls);
+    let tail = cycle.map_or(rolls, |cycle| cycle.tail);
+    let is_numbered = rolls <= MOST_NUMBERED_ROLLS;
+    let drawn = cycle.filter(|_| !is_numbered).map_or(rolls, |cycle| tail + cycle.length);
+    // The rolls along each arrow, in order.
+    let mut arrows = BTreeMap::<_, Vec<u64>>::new();
     let mut from = walk.start().cell;
-    for (done, step) in (0..rolls.min(cycle.tail + cycle.length)).zip(walk.steps()) {
-        arrows.insert((done >= cycle.tail, from, step.rolled));
+    for (roll, step) in (1..=drawn).zip(walk.steps()) {
+        arrows.entry((from, step.rolled)).or_default().push(roll);
         from = step.pose.cell;
     }
-    for (in_cycle, from, way) in arrows {
-        draw_arrow(&mut svg, from, way, in_cycle);
+    for in_cycle in [false, true] {
+        for (&(from, way), numbers) in &arrows {
+            if numbers.iter().any(|&roll| (roll > tail) == in_cycle) {
+                draw_arrow(&mut svg, from, way, in_cycle);
+            }
+        }
+    }
+    for (&(from, way), numbers) in arrows.iter().filter(|_| is_numbered) {
+        number_arrow(&mut svg, from, way, numbers);
     }
     let finish = walk.after(rolls);
     for (cell, radius, dashes) in [(walk.start().cell, 11, "3 2"), (finish.pose.cell, 14, "none")] {
@@ -44,32 +68,25 @@ pub fn dice_svg(walk: &Walk<'_>, rolls: u64) -> Result<String, String> {
         ));
     }
 
-    let mut legend =
-        vec![(INK, format!("{}: {} points", notation::counted(rolls, "roll"), finish.score))];
+    let mut legend = vec![(INK, format!("{}: {} points", counted(rolls, "roll"), finish.score))];
     legend.push((INK, "dashed ring: start; solid ring: end".into()));
-    if rolls.min(cycle.tail) > 0 {
-        legend.push((
-            TAIL,
-            format!(
-                "wide arrows: {} before the cycle",
-                notation::counted(rolls.min(cycle.tail), "roll")
-            ),
-        ));
+    if is_numbered && rolls > 0 {
+        legend.push((INK, "small numbers: the rolls along an arrow".into()));
     }
-    if rolls > cycle.tail {
+    if let Some(Cycle { length, score, .. }) = cycle {
+        if tail > 0 {
+            legend.push((TAIL, format!("wide arrows: {} before the cycle", counted(tail, "roll"))));
+        }
         legend.push((
             CYCLE,
-            format!(
-                "thin arrows: the cycle, {} rolls and {} points a lap",
-                cycle.length, cycle.score
-            ),
+            format!("thin arrows: the cycle, {length} rolls and {score} points a lap"),
         ));
     }
     let mut bottom = MARGIN + rows as f64 * CELL + 4.0;
     let mut width = LEGEND_WIDTH.max(columns as f64 * CELL);
     for (colour, line) in legend {
         bottom += LEGEND_LINE;
-        width = width.max(8.5 * line.len() as f64);
+        width = width.max(LETTER_WIDTH * line.len() as f64);
         svg.caption((MARGIN, bottom), colour, &line);
     }
     Ok(svg.finish((width + 2.0 * MARGIN, bottom + MARGIN)))
@@ -90,14 +107,9 @@ fn draw_regions(svg: &mut Svg, walk: &Walk<'_>) {
     for (index, (label, &number)) in regions.labels().zip(grid.as_slice()).enumerate() {
         let cell = Cell::new(index / grid.columns(), index % grid.columns());
         let (x, y) = centre(cell);
-        // Steps of the golden angle keep labels that are close apart in hue.
-        let hue = label * 137 % 360;
-        svg.square(
-            (x - CELL / 2.0, y - CELL / 2.0),
-            CELL,
-            &format!(r#"fill="hsl({hue},65%,87%)""#),
-        );
-        svg.number((x, y), if number < 100 { 15.0 } else { 11.0 }, INK, number.into());
+        let colour = REGION_COLOURS[label % REGION_COLOURS.len()];
+        svg.square((x - CELL / 2.0, y - CELL / 2.0), CELL, &format!(r#"fill="{colour}""#));
+        svg.centred((x, y), if number < 100 { 15.0 } else { 11.0 }, INK, number);
         for way in Direction::ALL {
             let neighbour = cell.neighbour(way, grid.rows(), grid.columns());
             if neighbour.is_none_or(|next| next > cell && regions.label_at(next) != Some(label)) {
@@ -113,14 +125,32 @@ fn draw_regions(svg: &mut Svg, walk: &Walk<'_>) {
 /// Arrows keep to their right, so that a roll and the roll back both show. The tail's are wider,
 /// so that they show under the cycle's.
 fn draw_arrow(svg: &mut Svg, from: Cell, way: Direction, in_cycle: bool) {
-    let ((x, y), (dx, dy)) = (centre(from), unit(way));
     let point = |ahead: f64, aside: f64| {
-        format!("{} {}", x + dx * ahead - dy * (6.0 + aside), y + dy * ahead + dx * (6.0 + aside))
+        let (x, y) = beside_arrow(from, way, ahead, aside);
+        format!("{x} {y}")
     };
-    let (start, tip) = (point(13.0, 0.0), point(CELL - 13.0, 0.0));
-    let [left, right] = [-3.5, 3.5].map(|aside| point(CELL - 19.0, aside));
+    let (start, tip) = (point(ARROW_GAP, 0.0), point(CELL - ARROW_GAP, 0.0));
+    let [left, right] = [-3.5, 3.5].map(|aside| point(CELL - ARROW_GAP - 6.0, aside));
     let (colour, width, opacity) = if in_cycle { (CYCLE, 1.6, 1.0) } else { (TAIL, 4.5, 0.5) };
     svg.element(format_args!(
         r#"<path d="M{start}L{tip}M{left}L{tip}L{right}" fill="none" stroke="{colour}" stroke-width="{width}" opacity="{opacity}" stroke-linejoin="round"/>"#
     ));
+}
+
+/// The point `ahead` of a cell's centre and `aside` to the right of its arrow.
+fn beside_arrow(from: Cell, way: Direction, ahead: f64, aside: f64) -> Point {
+    let ((x, y), (dx, dy), aside) = (centre(from), unit(way), ARROW_OFFSET + aside);
+    (x + dx * ahead - dy * aside, y + dy * ahead + dx * aside)
+}
+
+/// Writes an arrow's rolls on its right: all of them if they fit, otherwise the first few.
+fn number_arrow(svg: &mut Svg, from: Cell, way: Direction, rolls: &[u64]) {
+    const SIZE: f64 = 9.0;
+    const MOST_SHOWN: usize = 2;
+    let more = if rolls.len() > MOST_SHOWN { "+" } else { "" };
+    let text = format!("{}{more}", rolls.iter().take(MOST_SHOWN).format(","));
+    // Beside an upright arrow, the text's width counts instead of its height.
+    let half_extent =
+        if way.is_horizontal() { SIZE / 2.0 } else { SIZE * 0.28 * text.len() as f64 };
+    svg.centred(beside_arrow(from, way, CELL / 2.0 - 6.0, 4.0 + half_extent), SIZE, TAIL, text);
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use slideroll::tiles::{Board, TileBoard};
 use slideroll::{Cell, Direction};
 
-use crate::notation;
+use crate::plural;
 
 pub struct Frame {
     pub caption: String,
@@ -22,7 +22,7 @@ pub fn frames(board: &Board, moves: &[Direction]) -> impl Iterator<Item = Frame>
         let effect = if before == *board {
             "no change".into()
         } else {
-            notation::counted(merged.len(), "merge")
+            plural::counted(merged.len(), "merge")
         };
         Some(Frame {
             caption: format!("move {number}: {direction}, {effect}"),

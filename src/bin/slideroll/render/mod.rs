@@ -15,10 +15,11 @@ pub use tiles_picture::tiles_svg;
 pub use tiles_text::explain_tiles;
 
 use crate::exit::Failure;
+use crate::files;
 
 /// Writes a picture, or fails with the reason that there is none.
 pub fn save(path: &Path, picture: Result<String, String>) -> Result<(), Failure> {
     let picture = picture
         .map_err(|reason| Failure::new(format_args!("{reason}; --explain has no such limit")))?;
-    std::fs::write(path, picture).map_err(|error| Failure::in_file(path, error))
+    files::replace(path, &picture)
 }

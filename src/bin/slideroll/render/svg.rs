@@ -1,4 +1,4 @@
-//! The few SVG elements that the pictures use. All their text is ours, so none needs escaping.
+//! The few SVG 1.1 elements that the pictures use. All their text is ours, so none needs escaping.
 
 pub const INK: &str = "#222222";
 
@@ -25,17 +25,23 @@ impl Svg {
         ));
     }
 
-    /// A number centred on a point.
-    pub fn number(&mut self, (x, y): Point, size: f64, colour: &str, number: u64) {
+    /// Text centred on a point.
+    pub fn centred(
+        &mut self,
+        (x, y): Point,
+        size: f64,
+        colour: &str,
+        text: impl std::fmt::Display,
+    ) {
         let y = y + 0.36 * size;
         self.element(format_args!(
-            r#"<text x="{x}" y="{y:.1}" font-size="{size:.1}" fill="{colour}" text-anchor="middle">{number}</text>"#
+            r#"<text x="{x}" y="{y:.1}" font-size="{size:.1}" fill="{colour}" text-anchor="middle">{text}</text>"#
         ));
     }
 
     pub fn finish(self, (width, height): Point) -> String {
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif">
+            r#"<svg xmlns="http://www.w3.org/2000/svg" version="1.1" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif">
 <rect width="{width}" height="{height}" fill="white"/>
 {}</svg>
 "#,

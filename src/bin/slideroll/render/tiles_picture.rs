@@ -50,7 +50,7 @@ pub fn tiles_svg(board: &Board, moves: &[Direction]) -> Result<String, String> {
             svg.square((x, y), face, &format!(r#"rx="4" fill="{fill}"{outline}"#));
             if let Some(digits) = tile.checked_ilog10() {
                 let size = (1.35 * face / f64::from(digits + 1)).min(18.0);
-                svg.number((x + face / 2.0, y + face / 2.0), size, INK, tile);
+                svg.centred((x + face / 2.0, y + face / 2.0), size, INK, tile);
             }
         }
     }

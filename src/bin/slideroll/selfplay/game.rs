@@ -1,7 +1,6 @@
 //! One seeded game.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -9,12 +8,12 @@ use slideroll::tiles::{Game, SpawnOdds, TileBoard};
 
 use crate::player::{self, with_board_type};
 use crate::random::random_stream;
+use crate::signals;
 
 pub struct Settings {
     pub shape: (usize, usize),
     pub seed: u64,
     pub effort: Option<u64>,
-    pub cancel: Arc<AtomicBool>,
     /// Of all games so far, for the progress line.
     pub moves_made: AtomicU64,
 }
@@ -38,11 +37,11 @@ fn play_on<B: TileBoard>(settings: &Settings, number: u64) -> Option<Played> {
     let empty = B::from_rows(&vec![vec![0; columns]; rows]).expect("the type suits the shape");
     let (rng, started) = (&mut random_stream(settings.seed, number), Instant::now());
     let mut game = Game::start(empty, SpawnOdds::default(), rng);
-    let (mut player, mut moves) = (player::new(settings.effort, &settings.cancel), 0);
+    let (mut player, mut moves) = (player::new(settings.effort), 0);
     while let Some(best) =
         player.best_move(game.board()).expect("only a small board overflows").best
     {
-        if settings.cancel.load(Relaxed) {
+        if signals::is_cancelled() {
             return None;
         }
         game.step(best, rng).expect("only a small board overflows");

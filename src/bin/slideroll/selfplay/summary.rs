@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::Played;
-use crate::notation::counted;
+use crate::plural::counted;
 
 #[derive(Default)]
 pub struct Summary {

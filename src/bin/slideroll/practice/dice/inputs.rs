@@ -11,29 +11,53 @@ use slideroll::Cell;
 use slideroll::dice::{Die, Face};
 
 use super::{MOST_ROLLS, with_walk};
-use crate::practice::{Case, Random, Shape, climb};
+use crate::practice::{Case, Shape, climb};
+use crate::random::Random;
 
-const KINDS: usize = 8;
+/// The changes tried on a grid.
 const STEPS: usize = 150;
+/// The most rolls of a random input.
+const SHORT_WALK: u16 = 40;
+/// The numbers that a pattern picks from.
+const PALETTE: usize = 9;
+const DIE_FACES: u16 = 6;
 
-pub fn extremes(shape: Shape) -> Vec<Case> {
-    let checkered = |cell: Cell| 1 + 8 * ((cell.row + cell.column) % 2) as u16;
+#[derive(Clone, Copy)]
+enum Kind {
+    /// Of this many different numbers.
+    Noise(usize),
+    OneLargeRegion,
+    /// As many regions as cells.
+    Checkered,
+    Snake,
+    Comb,
+    Spiral,
+}
+
+/// Successive styles go through these.
+const KINDS: [Kind; 8] = {
+    use Kind::*;
+    [Noise(PALETTE), Noise(2), Noise(3), OneLargeRegion, Checkered, Snake, Comb, Spiral]
+};
+
+pub fn extremes(shape: Shape, highest: u16) -> Vec<Case> {
+    let checkered = |cell: Cell| [1, highest][(cell.row + cell.column) % 2];
     vec![
-        Case::from_fn(shape, MOST_ROLLS, |_| 9),
+        Case::from_fn(shape, MOST_ROLLS, |_| highest),
         Case::from_fn(shape, 1, |_| 1),
         Case::from_fn(shape, MOST_ROLLS, checkered),
         Case::from_fn(shape, MOST_ROLLS, |_| 1),
     ]
 }
 
-pub fn casual(shape: Shape, rng: &mut Random) -> Case {
-    let pattern = Pattern::new(shape, rng.random_range(0..KINDS), rng);
-    Case::from_fn(shape, rng.random_range(1..=40), |cell| pattern.number(cell, rng))
+pub fn random(shape: Shape, highest: u16, rng: &mut Random) -> Case {
+    let pattern = Pattern::new(shape, KINDS[rng.random_range(0..KINDS.len())], highest, rng);
+    Case::from_fn(shape, rng.random_range(1..=SHORT_WALK), |cell| pattern.number(cell, rng))
 }
 
-pub fn demanding(shape: Shape, style: usize, die: Die, rng: &mut Random) -> Case {
-    let pattern = Pattern::new(shape, style % KINDS, rng);
-    let goal = shape.cell_in_part(style / KINDS, rng);
+pub fn adversarial(shape: Shape, highest: u16, style: usize, die: Die, rng: &mut Random) -> Case {
+    let pattern = Pattern::new(shape, KINDS[style % KINDS.len()], highest, rng);
+    let goal = shape.cell_in_part(style / KINDS.len(), rng);
     let rolls = match style % 5 {
         0 => rng.random_range(1..=2 * (shape.rows + shape.columns) as u16),
         1 | 2 => rng.random_range(100..MOST_ROLLS),
@@ -98,17 +122,20 @@ impl Reach {
 /// A way to fill a grid. Drawing a cell again keeps the pattern.
 struct Pattern {
     shape: Shape,
-    kind: usize,
-    /// All of 1 to 9, shuffled.
+    kind: Kind,
+    /// `PALETTE` numbers, shuffled. Some repeat if the highest is under 9, but never the first.
     numbers: Vec<u16>,
     transposed: bool,
 }
 
 impl Pattern {
-    fn new(shape: Shape, kind: usize, rng: &mut Random) -> Self {
+    fn new(shape: Shape, kind: Kind, highest: u16, rng: &mut Random) -> Self {
         // A die cannot be steered by 7, 8 and 9 alone, so the first few are mostly its own faces.
         let mut numbers: Vec<u16> = [1, 2, 3, 4, 5, 6].sample(rng, 6).copied().collect();
-        (7..=9).for_each(|number| numbers.insert(rng.random_range(0..=numbers.len()), number));
+        for number in DIE_FACES + 1..=highest {
+            numbers.insert(rng.random_range(0..=numbers.len()), number);
+        }
+        numbers.resize(PALETTE, numbers[numbers.len() - 1]);
         Self { shape, kind, numbers, transposed: rng.random() }
     }
 
@@ -119,18 +146,14 @@ impl Pattern {
             true => (cell.column, cell.row, last.column, last.row),
         };
         let ring = row.min(column).min(last_row - row).min(last_column - column);
-        let one_region = |is_inside: bool| if is_inside { 0..1 } else { 1..9 };
+        let one_region = |is_inside: bool| if is_inside { 0..1 } else { 1..PALETTE };
         let choices = match self.kind {
-            0 => 0..9,
-            1 => 0..2,
-            2 => 0..3,
-            3 => one_region(rng.random_bool(0.7)),
-            // As many regions as cells.
-            4 => [0..4, 4..9][(row + column) % 2].clone(),
-            // A snake, a comb and a spiral.
-            5 => one_region(row % 2 == 0 || column == [last_column, 0][row / 2 % 2]),
-            6 => one_region(column % 2 == 0 || row == last_row),
-            _ => one_region((ring % 2 == 0) != (row == ring + 1 && column == ring)),
+            Kind::Noise(numbers) => 0..numbers,
+            Kind::OneLargeRegion => one_region(rng.random_bool(0.7)),
+            Kind::Checkered => [0..PALETTE / 2, PALETTE / 2..PALETTE][(row + column) % 2].clone(),
+            Kind::Snake => one_region(row % 2 == 0 || column == [last_column, 0][row / 2 % 2]),
+            Kind::Comb => one_region(column % 2 == 0 || row == last_row),
+            Kind::Spiral => one_region((ring % 2 == 0) != (row == ring + 1 && column == ring)),
         };
         self.numbers[rng.random_range(choices)]
     }

@@ -1,32 +1,48 @@
-//! The dice problem: sides from 2 to 20, cells from 1 to 9, and 1 to 1000 rolls.
+//! The dice problem: sides from 2 to 20, cells from 1 to 9 (for Codetree, 6), and 1 to 1000 rolls.
 
 mod inputs;
 mod mistakes;
 mod wrong_regions;
 
-use std::io::{self, Write};
-use std::ops::RangeInclusive;
-
+use itertools::Itertools;
 use rand::RngExt;
 use slideroll::dice::{Die, Grid, Pose, Walk};
 
-use super::{Case, LONGEST_SIDE, Mistake, Problem, Random, Shape};
-use crate::{notation, render};
+use super::{Case, Mistake, Problem, Shape, Sizes};
+use crate::format::Format;
+use crate::random::Random;
 
 const MOST_ROLLS: u16 = 1000;
+/// Of the shapes where oblong ones are allowed.
+const SQUARE_SHARE: f64 = 0.4;
 
 pub struct Dice {
     die: Die,
+    sizes: Sizes,
+    highest_number: u16,
     mistakes: Vec<Mistake>,
 }
 
 impl Dice {
-    pub fn new(die: Die) -> Self {
-        Self { die, mistakes: mistakes::all(die) }
+    pub fn new(format: Format, die: Die, sizes: Sizes) -> Self {
+        Self { die, sizes, highest_number: highest_number(format), mistakes: mistakes::all(die) }
     }
 }
 
-fn with_walk<T>(case: &Case, die: Die, work: impl FnOnce(&Walk<'_>) -> T) -> T {
+fn highest_number(format: Format) -> u16 {
+    match format {
+        Format::Baekjoon => 9,
+        Format::Codetree => 6,
+    }
+}
+
+/// Whether the numbers and the rolls are within the problem's limits.
+pub(super) fn allows(case: &Case, format: Format) -> bool {
+    (1..=MOST_ROLLS).contains(&case.rolls)
+        && case.numbers.iter().all(|number| (1..=highest_number(format)).contains(number))
+}
+
+pub fn with_walk<T>(case: &Case, die: Die, work: impl FnOnce(&Walk<'_>) -> T) -> T {
     const WITHIN_LIMITS: &str = "a case is within the problem's limits";
     let numbers = case.numbers.iter().map(|&number| number as u8).collect();
     let grid = Grid::from_vec(case.shape.rows, case.shape.columns, numbers).expect(WITHIN_LIMITS);
@@ -34,52 +50,45 @@ fn with_walk<T>(case: &Case, die: Die, work: impl FnOnce(&Walk<'_>) -> T) -> T {
 }
 
 impl Problem for Dice {
-    fn name(&self) -> &'static str {
-        "dice"
-    }
-
-    fn sides(&self) -> RangeInclusive<usize> {
-        2..=LONGEST_SIDE
-    }
-
-    fn text(&self, case: &Case) -> String {
-        let Case { shape: Shape { rows, columns }, rolls, .. } = case;
-        notation::case::<u16>(format_args!("{rows} {columns} {rolls}"), &case.to_rows())
+    fn sizes(&self) -> Sizes {
+        self.sizes
     }
 
     fn answer(&self, case: &Case) -> Option<u128> {
         Some(with_walk(case, self.die, |walk| walk.after(case.rolls.into()).score))
     }
 
-    fn explain(&self, case: &Case, out: &mut dyn Write) -> io::Result<()> {
-        with_walk(case, self.die, |walk| render::explain_dice(walk, case.rolls.into(), out))
-    }
-
     fn extremes(&self, shape: Option<Shape>) -> Vec<Case> {
-        let corners = itertools::iproduct!([LONGEST_SIDE, 2], [LONGEST_SIDE, 2])
-            .map(|(rows, columns)| Shape { rows, columns });
-        shape.map_or_else(|| corners.flat_map(inputs::extremes).collect(), inputs::extremes)
+        let Sizes { largest, shortest_side, .. } = self.sizes;
+        let corners = [largest.rows, shortest_side]
+            .into_iter()
+            .cartesian_product([largest.columns, shortest_side])
+            .map(|(rows, columns)| self.sizes.fit(Shape { rows, columns }))
+            .unique();
+        let extremes = |shape| inputs::extremes(shape, self.highest_number);
+        shape.map_or_else(|| corners.flat_map(extremes).collect(), extremes)
     }
 
     fn shape(&self, rows: usize, rng: &mut Random) -> Shape {
-        let other = if rng.random_bool(0.4) {
+        let longest = self.sizes.largest.rows.max(self.sizes.largest.columns);
+        let other = if self.sizes.are_square || rng.random_bool(SQUARE_SHARE) {
             rows
         } else {
-            rng.random_range(2..=(2 * rows).min(LONGEST_SIDE))
+            rng.random_range(2..=(2 * rows).min(longest))
         };
-        if rng.random() {
+        self.sizes.fit(if rng.random() {
             Shape { rows, columns: other }
         } else {
             Shape { rows: other, columns: rows }
-        }
+        })
     }
 
-    fn demanding(&self, shape: Shape, style: usize, rng: &mut Random) -> Case {
-        inputs::demanding(shape, style, self.die, rng)
+    fn adversarial(&self, shape: Shape, style: usize, rng: &mut Random) -> Case {
+        inputs::adversarial(shape, self.highest_number, style, self.die, rng)
     }
 
-    fn casual(&self, shape: Shape, rng: &mut Random) -> Case {
-        inputs::casual(shape, rng)
+    fn random(&self, shape: Shape, rng: &mut Random) -> Case {
+        inputs::random(shape, self.highest_number, rng)
     }
 
     fn simpler(&self, case: &Case) -> Vec<Case> {
@@ -90,13 +99,20 @@ impl Problem for Dice {
         steps.extend((0..rows).rev().map(|gone| case.keeping(|row| row != gone, |_| true)));
         steps
             .extend((0..columns).rev().map(|gone| case.keeping(|_| true, |column| column != gone)));
+        if self.sizes.are_square {
+            let crosses = (0..rows).rev().cartesian_product([columns - 1, 0]);
+            let without = |(row, column)| case.keeping(|kept| kept != row, |kept| kept != column);
+            steps.extend(crosses.map(without));
+        }
         let cuts = std::iter::successors(Some(case.rolls / 2), |&cut| (cut > 1).then_some(cut / 2));
         let fewer_rolls =
             (1..=4).chain(cuts.map(|cut| case.rolls - cut)).filter(|&rolls| rolls < case.rolls);
         steps.extend(fewer_rolls.map(|rolls| Case { rolls, ..case.clone() }));
         steps.extend(case.blanked(1));
         steps.extend(case.lowered(|number| (number - 1).max(1)));
-        steps.retain(|step| step != case && step.shape.rows.min(step.shape.columns) >= 2);
+        steps.retain(|step| {
+            step != case && Sizes { largest: case.shape, ..self.sizes }.allow(step.shape)
+        });
         steps
     }
 

@@ -11,13 +11,48 @@ use rand::seq::IndexedRandom;
 use slideroll::tiles::Board;
 use slideroll::{Cell, Direction};
 
-use super::{best_tile, board_of, solver};
-use crate::practice::{Case, Random, Shape, climb};
+use super::{LARGEST_TILE, best_tile, board_of, solver};
+use crate::practice::{Case, Shape, climb};
+use crate::random::Random;
 
-const TOP_EXPONENT: u32 = 10;
-const KINDS: usize = 7;
+const TOP_EXPONENT: u32 = LARGEST_TILE.ilog2();
+/// The kinds of board, which successive styles go through.
+const KINDS: [(Stage, Filling); 7] = [
+    (Stage::Everywhere, Filling::Scattered),
+    (Stage::Everywhere, Filling::Full),
+    (Stage::Everywhere, Filling::Chain),
+    (Stage::Patch, Filling::Chain),
+    (Stage::Patch, Filling::ChainAmongLowTiles { is_full: true }),
+    (Stage::Patch, Filling::ChainAmongLowTiles { is_full: false }),
+    (Stage::Band, Filling::Scattered),
+];
+/// The changes tried on a board are this over its cost, which grows with its cells. Each move past
+/// the usual five makes a try far dearer.
+const CLIMB_BUDGET: usize = 2400;
+const DEEP_CLIMB_BUDGET: usize = 240;
+const USUAL_MOVES: u8 = 5;
 /// Plays beyond this many are not counted.
 const MANY_PLAYS: usize = 12;
+
+/// The cells where a board's answer is decided.
+#[derive(Clone, Copy)]
+enum Stage {
+    Everywhere,
+    Patch,
+    /// Three rows, or three columns.
+    Band,
+}
+
+#[derive(Clone, Copy)]
+enum Filling {
+    Scattered,
+    Full,
+    Chain,
+    /// The low tiles hold the chain in its part of the board.
+    ChainAmongLowTiles {
+        is_full: bool,
+    },
+}
 
 pub fn extremes(shape: Shape) -> Vec<Case> {
     let (first, last) = (Cell::new(0, 0), shape.last_cell());
@@ -43,14 +78,14 @@ pub fn extremes(shape: Shape) -> Vec<Case> {
         .collect()
 }
 
-pub fn casual(shape: Shape, moves: u8, rng: &mut Random) -> Case {
+pub fn random(shape: Shape, moves: u8, rng: &mut Random) -> Case {
     draft(shape, rng.random_range(0..1 << 16), moves, rng).0
 }
 
-pub fn demanding(shape: Shape, style: usize, moves: u8, rng: &mut Random) -> Case {
+pub fn adversarial(shape: Shape, style: usize, moves: u8, rng: &mut Random) -> Case {
     let (case, stage) = draft(shape, style, moves, rng);
-    let effort = if moves <= 5 { 2400 } else { 240 };
-    let steps = effort / (12 + shape.area() / 4);
+    let budget = if moves <= USUAL_MOVES { CLIMB_BUDGET } else { DEEP_CLIMB_BUDGET };
+    let steps = budget / (12 + shape.area() / 4);
     let change = |case: &Case, _: &Option<Fragility>| {
         let mut changed = case.clone();
         for _ in 0..rng.random_range(1..=2) {
@@ -137,8 +172,8 @@ fn list_plays(
 
 /// A first board, and the cells where its answer is decided.
 fn draft(shape: Shape, style: usize, moves: u8, rng: &mut Random) -> (Case, Vec<Cell>) {
-    let everywhere: Vec<Cell> = shape.cells().collect();
-    let centre = shape.cell_in_part(style / KINDS, rng);
+    let (stage, filling) = KINDS[style % KINDS.len()];
+    let centre = shape.cell_in_part(style / KINDS.len(), rng);
     let reach = rng.random_range(2..=3);
     let near = |cell: &Cell| {
         cell.row.abs_diff(centre.row) <= reach && cell.column.abs_diff(centre.column) <= reach
@@ -150,20 +185,19 @@ fn draft(shape: Shape, style: usize, moves: u8, rng: &mut Random) -> (Case, Vec<
             cell.column.abs_diff(centre.column) <= 1
         }
     };
-    let stage: Vec<Cell> = match style % KINDS {
-        0..=2 => everywhere,
-        3..=5 => shape.cells().filter(near).collect(),
-        _ => shape.cells().filter(in_line).collect(),
+    let stage: Vec<Cell> = match stage {
+        Stage::Everywhere => shape.cells().collect(),
+        Stage::Patch => shape.cells().filter(near).collect(),
+        Stage::Band => shape.cells().filter(in_line).collect(),
     };
 
     let mut case = Case::from_fn(shape, 0, |_| 0);
-    match style % KINDS {
-        0 | 6 => scatter(&mut case, &stage, rng.random_range(0.3..1.0), rng),
-        1 => scatter(&mut case, &stage, 1.0, rng),
-        2 | 3 => plant_chain(&mut case, &stage, moves, false, rng),
-        kind => {
-            // Low tiles hold the deciding ones in their part of the board.
-            let filled = if kind == 4 { 1.0 } else { rng.random_range(0.5..1.0) };
+    match filling {
+        Filling::Scattered => scatter(&mut case, &stage, rng.random_range(0.3..1.0), rng),
+        Filling::Full => scatter(&mut case, &stage, 1.0, rng),
+        Filling::Chain => plant_chain(&mut case, &stage, moves, false, rng),
+        Filling::ChainAmongLowTiles { is_full } => {
+            let filled = if is_full { 1.0 } else { rng.random_range(0.5..1.0) };
             for cell in shape.cells().filter(|_| rng.random_bool(filled)) {
                 case[cell] = 2 << ((cell.row + 2 * cell.column) % 3);
             }

@@ -5,86 +5,93 @@ mod mistakes;
 mod wrong_moves;
 mod wrong_searches;
 
-use std::io::{self, Write};
-use std::ops::RangeInclusive;
-
+use slideroll::Direction;
 use slideroll::tiles::{Board, Solver, TileBoard};
 
-use super::{Case, LONGEST_SIDE, Mistake, Problem, Random, Shape};
-use crate::{notation, render};
+use self::wrong_moves::{Mover, Slip};
+use super::{Case, Mistake, Problem, Shape, Sizes};
+use crate::random::Random;
+use crate::signals;
 
 /// Enough for any ten moves. Unlike a time limit, it gives the same inputs on every machine.
 const MOST_NODES: u64 = 200_000;
+/// For each of the searches that run at once.
+const SEARCH_MEMORY: usize = 32 << 20;
+const LARGEST_TILE: u16 = 1024;
+/// Past this side, dropping every row with every column would use up the runs of shrinking.
+const LONGEST_SIDE_FOR_ALL_CROSSES: usize = 6;
 
 pub struct Tiles {
     moves: u8,
+    sizes: Sizes,
     mistakes: Vec<Mistake>,
 }
 
 impl Tiles {
-    pub fn new(moves: u8) -> Self {
-        Self { moves, mistakes: mistakes::all(moves) }
+    pub fn new(moves: u8, sizes: Sizes) -> Self {
+        Self { moves, sizes, mistakes: mistakes::all(moves) }
     }
 }
 
-fn board_of(case: &Case) -> Board {
+/// Whether the tiles are within the problem's limits, given that they are powers of two.
+pub(super) fn allows(case: &Case) -> bool {
+    let mut tiles = case.numbers.iter().filter(|&&tile| tile != 0).peekable();
+    tiles.peek().is_some() && tiles.all(|tile| (2..=LARGEST_TILE).contains(tile))
+}
+
+pub fn board_of(case: &Case) -> Board {
     Board::from_rows(&case.to_rows()).expect("a case is within the problem's limits")
 }
 
 /// A new one each time, so that no earlier search decides where the node limit falls.
 fn solver() -> Solver {
     let mut solver = Solver::new();
-    solver.threads(1).memory_limit(32 << 20).node_limit(Some(MOST_NODES));
+    solver.threads(1).memory_limit(SEARCH_MEMORY).node_limit(Some(MOST_NODES));
+    solver.cancel_flag(signals::cancel_flag().clone());
     solver
 }
 
-fn best_tile(board: &Board, moves: u8) -> Option<u64> {
+/// The best tile, unless it takes too long to prove.
+pub fn best_tile(board: &Board, moves: u8) -> Option<u64> {
     let outcome = solver().best_tile(board, moves);
     outcome.is_exact().then_some(outcome.best_tile)
 }
 
+/// The same, over the plays in which `allows` accepts each move after the one before.
+pub fn best_tile_allowing(
+    case: &Case,
+    moves: u8,
+    allows: impl Fn(Option<Direction>, Direction) -> bool,
+) -> Option<u32> {
+    let tiles = case.numbers.iter().map(|&tile| tile.into()).collect();
+    wrong_searches::exhaustive(tiles, moves.into(), Mover::always(Slip::None), allows)
+}
+
 impl Problem for Tiles {
-    fn name(&self) -> &'static str {
-        "tiles"
-    }
-
-    fn sides(&self) -> RangeInclusive<usize> {
-        1..=LONGEST_SIDE
-    }
-
-    fn text(&self, case: &Case) -> String {
-        notation::board(&board_of(case))
+    fn sizes(&self) -> Sizes {
+        self.sizes
     }
 
     fn answer(&self, case: &Case) -> Option<u128> {
         best_tile(&board_of(case), self.moves).map(u128::from)
     }
 
-    fn explain(&self, case: &Case, out: &mut dyn Write) -> io::Result<()> {
-        let board = board_of(case);
-        let moves = solver().best_play(&board, self.moves).moves;
-        render::explain_tiles(&board, &moves.unwrap_or_default(), out)
-    }
-
     fn extremes(&self, shape: Option<Shape>) -> Vec<Case> {
-        match shape {
-            Some(shape) => inputs::extremes(shape),
-            None => itertools::concat(
-                [LONGEST_SIDE, 1, 2].map(|side| inputs::extremes(Shape::square(side))),
-            ),
-        }
+        let shapes = [self.sizes.largest, self.sizes.square(1), self.sizes.square(2)];
+        let shapes = itertools::Itertools::unique(shapes.into_iter());
+        shape.map_or_else(|| shapes.flat_map(inputs::extremes).collect(), inputs::extremes)
     }
 
     fn shape(&self, rows: usize, _: &mut Random) -> Shape {
-        Shape::square(rows)
+        self.sizes.square(rows)
     }
 
-    fn demanding(&self, shape: Shape, style: usize, rng: &mut Random) -> Case {
-        inputs::demanding(shape, style, self.moves, rng)
+    fn adversarial(&self, shape: Shape, style: usize, rng: &mut Random) -> Case {
+        inputs::adversarial(shape, style, self.moves, rng)
     }
 
-    fn casual(&self, shape: Shape, rng: &mut Random) -> Case {
-        inputs::casual(shape, self.moves, rng)
+    fn random(&self, shape: Shape, rng: &mut Random) -> Case {
+        inputs::random(shape, self.moves, rng)
     }
 
     fn simpler(&self, case: &Case) -> Vec<Case> {
@@ -97,14 +104,17 @@ impl Problem for Tiles {
                 case.keeping(|row| rows.contains(&row), |column| columns.contains(&column))
             }));
         }
-        // On a large board, trying every row with every column would use up the runs.
         let empty_row = (0..side).find(|&row| {
             case.keeping(|index| index == row, |_| true).numbers.iter().all(|&tile| tile == 0)
         });
         let empty_column = (0..side).find(|&column| {
             case.keeping(|_| true, |index| index == column).numbers.iter().all(|&tile| tile == 0)
         });
-        let crosses = case.shape.cells().map(|cell| (cell.row, cell.column)).filter(|_| side <= 6);
+        let crosses = case
+            .shape
+            .cells()
+            .map(|cell| (cell.row, cell.column))
+            .filter(|_| side <= LONGEST_SIDE_FOR_ALL_CROSSES);
         for (row, column) in empty_row.zip(empty_column).into_iter().chain(crosses) {
             steps.push(case.keeping(|index| index != row, |index| index != column));
         }

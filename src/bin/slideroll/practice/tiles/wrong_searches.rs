@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use slideroll::Direction;
 
 use super::wrong_moves::{Mover, Slip, Tiles};
+use crate::signals;
 
 /// Cells that one search may move.
 const MOST_WORK: usize = 3_000_000;
@@ -34,7 +35,7 @@ pub fn exhaustive(
     for _ in 0..moves {
         for (tiles, open) in std::mem::take(&mut level) {
             work += 4 * tiles.len();
-            if work > MOST_WORK {
+            if work > MOST_WORK || signals::is_cancelled() {
                 return None;
             }
             for direction in Direction::ALL.into_iter().filter(|direction| open[direction.index()])

@@ -1,0 +1,292 @@
+//! A condition that holds on every failing input, and on few of the others.
+
+use itertools::Itertools;
+use slideroll::Direction;
+use slideroll::dice::Die;
+
+use super::walks::rolls_of;
+use crate::check::judge::Judge;
+use crate::check::trial::{Observation, Verdict};
+use crate::notation::compass;
+use crate::plural::counted;
+use crate::practice::Rules;
+use crate::practice::tiles::{best_tile, best_tile_allowing, board_of};
+
+/// A condition is reported only if unrelated failures would all meet it by chance this seldom.
+const MOST_CHANCE: f64 = 0.02;
+/// Below these, a threshold says only that tiny inputs are easy.
+const NOTABLE_SIDE: usize = 6;
+const NOTABLE_TILE: usize = 256;
+const NOTABLE_ROLLS: usize = 50;
+const NOTABLE_REGION: usize = 3;
+const NOTABLE_SCORE: usize = 1 << 15;
+
+type Test<'a> = Box<dyn Fn(&Observation) -> Option<bool> + 'a>;
+
+struct Condition<'a> {
+    /// Completes "inputs".
+    phrase: String,
+    /// `None` if it takes too long to tell.
+    holds: Test<'a>,
+}
+
+fn condition<'a>(
+    phrase: impl Into<String>,
+    holds: impl Fn(&Observation) -> Option<bool> + 'a,
+) -> Condition<'a> {
+    Condition { phrase: phrase.into(), holds: Box::new(holds) }
+}
+
+/// The condition with the fewest inputs that got another verdict. Only the first `sampled`
+/// observations count toward its significance, since the later ones are copies of each other.
+pub fn best(judge: &Judge<'_>, verdict: Verdict, sampled: usize) -> Option<String> {
+    describe(&judge.observations, judge.variant.rules, verdict, sampled, &|| judge.must_stop())
+}
+
+fn describe(
+    observations: &[Observation],
+    rules: Rules,
+    verdict: Verdict,
+    sampled: usize,
+    must_stop: &dyn Fn() -> bool,
+) -> Option<String> {
+    let distinct = observations.iter().enumerate().unique_by(|(_, seen)| &seen.case);
+    let (failures, others): (Vec<_>, Vec<_>) =
+        distinct.partition(|(_, seen)| seen.verdict == verdict);
+    let failed = match verdict {
+        Verdict::RuntimeError => "crashed",
+        Verdict::TimeLimitExceeded => "timed out",
+        _ => "gave a wrong answer",
+    };
+    if others.is_empty() {
+        return (failures.len() > 1)
+            .then(|| format!("It {failed} on all {} inputs.", failures.len()));
+    }
+    let failing: Vec<_> = failures.iter().map(|&(_, seen)| seen).collect();
+    let conditions = match rules {
+        Rules::Tiles { moves } => of_tiles(&failing, moves),
+        Rules::Dice { die, .. } => of_dice(&failing, die),
+    };
+    // Thresholds are fitted to the failures, so one of those is no evidence.
+    let evidence = failures.iter().filter(|&&(index, _)| index < sampled).count().saturating_sub(1);
+    let sampled_others = others.iter().filter(|&&(index, _)| index < sampled).count();
+
+    let tallies = conditions.into_iter().filter_map(|Condition { phrase, holds }| {
+        let holds = |seen| if must_stop() { None } else { holds(seen) };
+        failing.iter().all(|&seen| holds(seen) == Some(true)).then_some(())?;
+        let (mut meeting, mut sampled_meeting) = (0, 0);
+        for &(index, seen) in &others {
+            let meets = holds(seen)?;
+            meeting += usize::from(meets);
+            sampled_meeting += usize::from(meets && index < sampled);
+        }
+        let share = (sampled_meeting + 1) as f64 / (sampled_others + 1) as f64;
+        // No time-out is repeated on purpose, so there are too few to ask for more.
+        let is_clean_split = verdict == Verdict::TimeLimitExceeded && meeting < others.len();
+        (share.powi(evidence as i32) <= MOST_CHANCE || is_clean_split).then_some((phrase, meeting))
+    });
+    let (phrase, meeting) = tallies.min_by_key(|&(_, meeting)| meeting)?;
+    let (inputs, rest) = (counted(failing.len() + meeting, "input"), others.len() - meeting);
+    Some(format!(
+        "It {failed} on {} of {inputs} {phrase}, and on none of the other {rest}.",
+        failing.len()
+    ))
+}
+
+/// That a measure is at least what it is on every failure, if that is notable.
+fn at_least<'a>(
+    failures: &[&Observation],
+    notable: usize,
+    phrase: impl Fn(usize) -> String,
+    measure: impl Fn(&Observation) -> usize + 'a,
+) -> Option<Condition<'a>> {
+    let least =
+        failures.iter().map(|&seen| measure(seen)).min().filter(|&least| least >= notable)?;
+    Some(condition(phrase(least), move |seen| Some(measure(seen) >= least)))
+}
+
+fn of_tiles<'a>(failures: &[&Observation], moves: u8) -> Vec<Condition<'a>> {
+    let side = |seen: &Observation| seen.case.shape.rows;
+    let longest = failures.iter().map(|&seen| side(seen)).max().unwrap_or(0);
+    let needs = move |what: &str, is_banned: Box<dyn Fn(Option<Direction>, Direction) -> bool>| {
+        condition(format!("where every best play {what}"), move |seen| {
+            let without =
+                best_tile_allowing(&seen.case, moves, |last, next| !is_banned(last, next))?;
+            Some(i128::from(without) < seen.expected)
+        })
+    };
+    let differs_at = |moves: u8| {
+        move |seen: &Observation| {
+            Some(i128::from(best_tile(&board_of(&seen.case), moves)?) != seen.expected)
+        }
+    };
+    let mut conditions = vec![
+        condition(format!("with a side of at most {longest}"), move |seen| {
+            Some(side(seen) <= longest)
+        }),
+        condition("with an odd side", move |seen| Some(side(seen) % 2 == 1)),
+        condition("with an even side", move |seen| Some(side(seen) % 2 == 0)),
+        condition("where no play makes a larger tile", move |seen| {
+            differs_at(0)(seen).map(|gains| !gains)
+        }),
+        condition("where some play makes a larger tile", differs_at(0)),
+        condition(
+            format!("where the best tile takes all {moves} moves"),
+            differs_at(moves.saturating_sub(1)),
+        ),
+        condition(
+            "where one more move would make a larger tile",
+            differs_at(moves.saturating_add(1)),
+        ),
+        needs("makes one move twice in a row", Box::new(|last, next| last == Some(next))),
+        needs(
+            "follows a move by its opposite",
+            Box::new(|last, next| last == Some(next.opposite())),
+        ),
+        needs(
+            "makes two moves in a row on one axis",
+            Box::new(|last, next| {
+                last.is_some_and(|last| last.is_horizontal() == next.is_horizontal())
+            }),
+        ),
+        needs("moves left or right", Box::new(|_, next| next.is_horizontal())),
+        needs("moves up or down", Box::new(|_, next| !next.is_horizontal())),
+    ];
+    for direction in Direction::ALL {
+        conditions
+            .push(needs(&format!("moves {direction}"), Box::new(move |_, next| next == direction)));
+        let opens = move |last: Option<_>, next| last.is_none() && next == direction;
+        conditions.push(needs(&format!("starts by moving {direction}"), Box::new(opens)));
+    }
+    conditions.extend(at_least(
+        failures,
+        NOTABLE_SIDE,
+        |least| format!("with a side of at least {least}"),
+        side,
+    ));
+    let phrase = |least| format!("whose answer is at least {least}");
+    conditions.extend(at_least(failures, NOTABLE_TILE, phrase, |seen| seen.expected as usize));
+    conditions
+}
+
+fn of_dice<'a>(failures: &[&Observation], die: Die) -> Vec<Condition<'a>> {
+    let shape = |seen: &Observation| (seen.case.shape.rows, seen.case.shape.columns);
+    let rolls = move |seen: &Observation| rolls_of(&seen.case, die).into_iter();
+    let mut conditions = vec![
+        condition("that are not square", move |seen| Some(shape(seen).0 != shape(seen).1)),
+        condition("with more rows than columns", move |seen| Some(shape(seen).0 > shape(seen).1)),
+        condition("with more columns than rows", move |seen| Some(shape(seen).0 < shape(seen).1)),
+        condition("where the die bounces", move |seen| {
+            Some(rolls(seen).any(|roll| roll.is_bounce()))
+        }),
+        condition("where the bottom face once equals the cell's number", move |seen| {
+            Some(rolls(seen).any(|roll| roll.step.pose.heading == roll.step.rolled))
+        }),
+        condition("where the die scores a region twice", move |seen| {
+            Some(!rolls(seen).map(|roll| roll.region).all_unique())
+        }),
+    ];
+    for way in Direction::ALL {
+        let name = compass(way);
+        conditions.push(condition(format!("where the die rolls {name}"), move |seen| {
+            Some(rolls(seen).any(|roll| roll.step.rolled == way))
+        }));
+        conditions
+            .push(condition(format!("where the die bounces off the {name} edge"), move |seen| {
+                Some(rolls(seen).any(|roll| roll.is_bounce() && roll.heading == way))
+            }));
+        for (turn, heading) in
+            [("clockwise", way.clockwise()), ("anticlockwise", way.anticlockwise())]
+        {
+            conditions.push(condition(
+                format!("where the die turns {turn} from {name}"),
+                move |seen| {
+                    Some(
+                        rolls(seen).any(|roll| {
+                            (roll.step.rolled, roll.step.pose.heading) == (way, heading)
+                        }),
+                    )
+                },
+            ));
+        }
+    }
+    let largest_region =
+        move |seen: &Observation| rolls(seen).map(|roll| roll.step.region_size).max().unwrap_or(0);
+    let thresholds = [
+        at_least(
+            failures,
+            NOTABLE_SIDE,
+            |least| format!("with at least {least} rows"),
+            move |seen| shape(seen).0,
+        ),
+        at_least(
+            failures,
+            NOTABLE_SIDE,
+            |least| format!("with at least {least} columns"),
+            move |seen| shape(seen).1,
+        ),
+        at_least(
+            failures,
+            NOTABLE_SIDE,
+            |least| format!("with a side of at least {least}"),
+            move |seen| shape(seen).0.max(shape(seen).1),
+        ),
+        at_least(
+            failures,
+            NOTABLE_ROLLS,
+            |least| format!("with at least {least} rolls"),
+            |seen| seen.case.rolls.into(),
+        ),
+        at_least(
+            failures,
+            NOTABLE_REGION,
+            |least| format!("where the die scores a region of at least {least} cells"),
+            largest_region,
+        ),
+        at_least(
+            failures,
+            NOTABLE_SCORE,
+            |least| format!("whose answer is at least {least}"),
+            |seen| seen.expected as usize,
+        ),
+    ];
+    conditions.extend(thresholds.into_iter().flatten());
+    conditions
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::practice::{Case, Shape};
+
+    /// The clue to crashes on boards of one tile, with sides of 1 to 20.
+    fn clue(crashes: impl Fn(usize) -> bool, sampled: usize) -> Option<String> {
+        let observe = |side| Observation {
+            case: Case::from_fn(Shape::square(side), 0, |cell| {
+                2 * u16::from(cell.row + cell.column == 0)
+            }),
+            expected: 2,
+            verdict: if crashes(side) { Verdict::RuntimeError } else { Verdict::Accepted },
+            answer: None,
+        };
+        let observations = (1..=20).map(observe).collect_vec();
+        describe(&observations, Rules::Tiles { moves: 5 }, Verdict::RuntimeError, sampled, &|| {
+            false
+        })
+    }
+
+    #[test]
+    fn a_condition_needs_every_failure_and_enough_of_them() {
+        assert_eq!(
+            clue(|side| side > 14 && side != 17, 20).unwrap(),
+            "It crashed on 5 of 6 inputs with a side of at least 15, and on none of the other 14."
+        );
+        assert_eq!(
+            clue(|side| side % 2 == 1, 20).unwrap(),
+            "It crashed on 10 of 10 inputs with an odd side, and on none of the other 10."
+        );
+        assert_eq!(clue(|_| true, 20).unwrap(), "It crashed on all 20 inputs.");
+        assert_eq!(clue(|side| side == 1 || side > 14, 20), None);
+        assert_eq!(clue(|side| side > 14, 15), None);
+    }
+}

@@ -1,0 +1,109 @@
+//! Plain sentences on how a program fails, whatever its mistake is.
+//!
+//! A clue states what was observed, with its counts, so a coincidence can make it unhelpful but
+//! never false. Some come from runs chosen to ask one question; the others from all runs so far.
+
+mod answers;
+mod conditions;
+mod format;
+mod moves;
+mod output;
+mod rolls;
+mod sample;
+mod symmetry;
+mod walks;
+
+use std::time::Duration;
+
+pub use format::other_format;
+pub use moves::other_moves;
+pub use sample::sample;
+
+use super::judge::Judge;
+use super::trial::{Trial, Verdict};
+use crate::exit::Failure;
+use crate::plural::counted;
+use crate::practice::Rules;
+use crate::signals;
+
+const MOST_RUNS: usize = 500;
+const MOST_TIME: Duration = Duration::from_secs(20);
+
+#[derive(Default)]
+pub struct Clues {
+    pub sentences: Vec<String>,
+    pub first_wrong_roll: Option<u16>,
+}
+
+/// The clues to a failure on one case. The first `sampled` observations are of unrelated inputs.
+/// If the program solves another variant, that is all there is to say. A walk is cut at its first
+/// wrong roll.
+pub fn gather(
+    judge: &mut Judge<'_>,
+    trial: &mut Trial,
+    sampled: usize,
+    other_variant: Option<String>,
+) -> Result<Clues, Failure> {
+    judge.begin("looking for clues", MOST_RUNS, MOST_TIME);
+    let mut clues = Clues::default();
+    let has_number = trial.observation(judge.variant).is_some_and(|seen| seen.answer.is_some());
+    let mut sentences = Vec::new();
+    match judge.variant.rules {
+        Rules::Dice { die, .. } if has_number || trial.verdict == Verdict::RuntimeError => {
+            if let Some(first) =
+                rolls::cut_at_first_failure(judge, &trial.test.cases[0].case, trial.verdict)?
+            {
+                *trial = first;
+                clues.first_wrong_roll = has_number.then_some(trial.test.cases[0].case.rolls);
+                sentences.extend(
+                    trial.observation(judge.variant).map(|seen| rolls::describe(&seen, die)),
+                );
+            }
+            if has_number && other_variant.is_none() {
+                sentences.extend(rolls::compare_walks(judge, sampled, die)?);
+            }
+        }
+        Rules::Tiles { .. } if has_number && other_variant.is_none() => {
+            sentences.extend(symmetry::compare_forms(judge, trial, sampled)?);
+        }
+        _ => {}
+    }
+    if let Some(sentence) = other_variant.or_else(|| output::misprinted(trial)) {
+        sentences = vec![sentence];
+    } else if !signals::is_cancelled() {
+        let first =
+            answers::summary(&judge.observations, judge.variant.rules).filter(|_| has_number);
+        let condition = conditions::best(judge, trial.verdict, sampled);
+        sentences = first.into_iter().chain(condition).chain(sentences).collect();
+    }
+
+    let time_outs =
+        judge.observations.iter().filter(|seen| seen.verdict == Verdict::TimeLimitExceeded);
+    if let time_outs @ 1.. = time_outs.count()
+        && trial.verdict != Verdict::TimeLimitExceeded
+    {
+        sentences
+            .push(format!("It also timed out on {}; see --timeout.", counted(time_outs, "input")));
+    }
+    Ok(Clues { sentences, ..clues })
+}
+
+/// The clues to a failure on several cases, or on a user's input outside the limits.
+pub fn of_whole_file(trial: &Trial, were_all_tried_alone: bool) -> Vec<String> {
+    let clue = match trial.test.cases.len() {
+        0 => Some("This input is outside the problem's limits, so a right solution need not handle it.".into()),
+        cases => were_all_tried_alone.then(|| {
+            format!("It is right on each of these {cases} cases alone, and fails on them together: check what it resets between cases.")
+        }),
+    };
+    output::misprinted(trial).into_iter().chain(clue).collect()
+}
+
+pub fn what_was_tried(judge: &Judge<'_>) -> String {
+    let failures =
+        judge.observations.iter().filter(|seen| seen.verdict != Verdict::Accepted).count();
+    let inputs = counted(judge.observations.len(), "input");
+    format!(
+        "No pattern was found. It failed {failures} of {inputs}, which were compared by size and by what their answers depend on."
+    )
+}

@@ -1,0 +1,258 @@
+//! The first roll that a dice program gets wrong.
+//!
+//! The number of rolls is part of the input, so the same grid with 1, 2, 3... rolls shows what the
+//! program scores for each. Its die may have strayed earlier, onto cells that score the same.
+
+use itertools::Itertools;
+use slideroll::Direction;
+use slideroll::dice::{Die, Face};
+
+use super::walks::{Roll, points_by_cell, rolls_of};
+use crate::check::judge::Judge;
+use crate::check::trial::{Observation, Trial, Verdict};
+use crate::exit::Failure;
+use crate::notation::{self, compass};
+use crate::plural::counted;
+use crate::practice::Case;
+
+/// The failing grids whose first wrong rolls are compared, and how far each is followed.
+const MOST_GRIDS: usize = 12;
+const FEWEST_GRIDS: usize = 5;
+const MOST_ROLLS_COMPARED: u16 = 40;
+/// A trait is reported if this share of the first wrong rolls has it, and at most this share of
+/// the right rolls before them.
+const SHARE_OF_WRONG: f64 = 0.8;
+const SHARE_OF_RIGHT: f64 = 0.4;
+const MOST_CELLS_NAMED: usize = 3;
+
+/// The same grid with the fewest rolls that fail, if time allows and the verdict is the same.
+pub fn cut_at_first_failure(
+    judge: &mut Judge<'_>,
+    case: &Case,
+    verdict: Verdict,
+) -> Result<Option<Trial>, Failure> {
+    let test = judge.tester();
+    let with_rolls = |rolls: usize| test(Case { rolls: rolls as u16, ..case.clone() });
+    let rolls = 1..usize::from(case.rolls) + 1;
+    let first = judge.first(rolls, &with_rolls, &|verdict| verdict != Verdict::Accepted)?;
+    // A stop may have abandoned a run with fewer rolls.
+    Ok(first.map(|(_, trial)| trial).filter(|trial| trial.verdict == verdict && !judge.must_stop()))
+}
+
+/// What the program scored for the last roll, given that it is right on the ones before.
+fn scored(seen: &Observation, last: &Roll) -> Option<i128> {
+    seen.answer?.checked_sub(seen.expected - i128::from(last.step.points))
+}
+
+/// Describes the last roll of a walk, which is the first that fails.
+pub fn describe(seen: &Observation, die: Die) -> String {
+    let rolls = rolls_of(&seen.case, die);
+    let (number, last) = (rolls.len(), &rolls[rolls.len() - 1]);
+    let mut text = match scored(seen, last) {
+        Some(scored) => format!(
+            "Roll {number} is the first with a wrong score: it adds {scored} instead of {}.{}",
+            last.step.points,
+            what_would_score(scored, &seen.case, last, die)
+        ),
+        None => format!("Roll {number} is the first at which it fails."),
+    };
+    text += &format!(" That roll should {}.", path(last));
+    if let [.., before, _] = &rolls[..] {
+        let (bottom, cell_number) = (before.step.pose.die[Face::Bottom], before.step.number);
+        text += &format!(
+            " The one before should {}; then bottom {bottom} against {cell_number} gives {}.",
+            path(before),
+            before.turn()
+        );
+    }
+    text
+}
+
+/// Completes "the roll should".
+fn path(roll: &Roll) -> String {
+    let bounce = if roll.is_bounce() {
+        format!("bounce off the {} edge and ", compass(roll.heading))
+    } else {
+        String::new()
+    };
+    let (way, cell) = (compass(roll.step.rolled), notation::cell(roll.step.pose.cell));
+    format!(
+        "{bounce}go {way} to cell {cell}, a {} in a region of {}",
+        roll.step.number, roll.step.region_size
+    )
+}
+
+/// The other ways from where the die was whose cells score this.
+fn ways_scoring(scored: i128, case: &Case, roll: &Roll, die: Die) -> Vec<Direction> {
+    let points = points_by_cell(case, die);
+    let scores = |&way: &Direction| {
+        case.shape.neighbour(roll.from, way).is_some_and(|cell| points.contains(&(cell, scored)))
+    };
+    Direction::ALL.into_iter().filter(scores).collect()
+}
+
+/// The size that the right cell's region would need to score this.
+fn region_scoring(scored: i128, roll: &Roll) -> Option<usize> {
+    let number = i128::from(roll.step.number);
+    usize::try_from(scored / number).ok().filter(|_| scored % number == 0)
+}
+
+fn what_would_score(scored: i128, case: &Case, roll: &Roll, die: Die) -> String {
+    let neighbours = ways_scoring(scored, case, roll, die).into_iter().filter_map(|way| {
+        Some(format!(
+            "going {} to cell {}",
+            compass(way),
+            notation::cell(case.shape.neighbour(roll.from, way)?)
+        ))
+    });
+    let mut causes = neighbours.collect_vec();
+    if causes.is_empty() {
+        let cells = points_by_cell(case, die).into_iter().filter(|&(_, points)| points == scored);
+        causes.extend(
+            cells.take(MOST_CELLS_NAMED).map(|(cell, _)| format!("cell {}", notation::cell(cell))),
+        );
+    }
+    let size = region_scoring(scored, roll);
+    causes.extend(size.map(|size| format!("the right cell with a region of {size}")));
+    if causes.is_empty() {
+        return " No cell scores that.".into();
+    }
+    format!(" It would get that from {}.", causes.join(", or from "))
+}
+
+/// What is true of the last of these rolls. Each completes "rolls".
+fn traits(rolls: &[Roll]) -> Vec<String> {
+    let [earlier @ .., last] = rolls else { return Vec::new() };
+    let mut traits = vec![format!("go {}", compass(last.step.rolled))];
+    let mut add = |holds: bool, phrase: &str| traits.extend(holds.then(|| phrase.to_owned()));
+    add(last.is_bounce(), "are bounces");
+    add(last.is_bounce(), &format!("bounce off the {} edge", compass(last.heading)));
+    add(last.step.region_size > 1, "reach a region of several cells");
+    add(
+        earlier.iter().any(|roll| roll.region == last.region),
+        "reach a region that was scored before",
+    );
+    add(
+        earlier.iter().any(|roll| roll.step.pose.cell == last.step.pose.cell),
+        "reach a cell that was scored before",
+    );
+    if let Some(before) = earlier.last() {
+        let (way, turn) = (compass(before.step.rolled), before.turn());
+        add(before.is_bounce(), "come right after a bounce");
+        add(true, &format!("come right after a roll {way}"));
+        add(true, &format!("come right after {turn}"));
+        add(true, &format!("come right after {turn} from {way}"));
+    }
+    traits
+}
+
+/// Compares the first wrong rolls of other failing grids with the right rolls before them.
+pub fn compare_walks(
+    judge: &mut Judge<'_>,
+    sampled: usize,
+    die: Die,
+) -> Result<Vec<String>, Failure> {
+    let failing = judge.observations[..sampled].iter().filter(|seen| seen.wrong_answer().is_some());
+    // On a tiny grid nearly every roll bounces, so the larger ones come first.
+    let failing = failing.map(|seen| seen.case.clone()).unique_by(|case| case.numbers.clone());
+    let failing =
+        failing.sorted_by_key(|case| (case.shape.rows.min(case.shape.columns) < 3, case.rolls));
+    let mut walks = Vec::new();
+    for case in failing.take(MOST_GRIDS).collect_vec() {
+        let case = Case { rolls: case.rolls.min(MOST_ROLLS_COMPARED), ..case };
+        let first = cut_at_first_failure(judge, &case, Verdict::WrongAnswer)?;
+        walks.extend(first.and_then(|trial| trial.observation(judge.variant)));
+    }
+    Ok(if walks.len() < FEWEST_GRIDS { Vec::new() } else { common_traits(&walks, die) })
+}
+
+/// Each walk ends at its first wrong roll.
+fn common_traits(walks: &[Observation], die: Die) -> Vec<String> {
+    let (mut wrong, mut right, mut right_rolls, mut causes) =
+        (Vec::new(), Vec::new(), 0, Vec::new());
+    for seen in walks {
+        let rolls = rolls_of(&seen.case, die);
+        wrong.extend(traits(&rolls));
+        right.extend((1..rolls.len()).flat_map(|count| traits(&rolls[..count])));
+        right_rolls += rolls.len() - 1;
+        let last = &rolls[rolls.len() - 1];
+        let Some(scored) = scored(seen, last) else { continue };
+        if !ways_scoring(scored, &seen.case, last, die).is_empty() {
+            causes.push("what a roll in another direction would");
+        }
+        causes.extend(region_scoring(scored, last).map(|size| {
+            if size < last.step.region_size {
+                "the right number times too small a region"
+            } else {
+                "the right number times too large a region"
+            }
+        }));
+    }
+    let grids = walks.len();
+    let is_common = |count: usize| count as f64 >= SHARE_OF_WRONG * grids as f64;
+    let (wrong, right) = (wrong.into_iter().counts(), right.into_iter().counts());
+    let traits = wrong
+        .iter()
+        .map(|(phrase, &count)| (count, right.get(phrase).copied().unwrap_or(0), phrase));
+    let traits = traits.filter(|&(count, earlier, _)| {
+        is_common(count) && earlier as f64 <= SHARE_OF_RIGHT * right_rolls as f64
+    });
+
+    let mut sentences = Vec::new();
+    if right_rolls == 0 {
+        sentences.push(format!(
+            "On all {grids} failing grids that were followed, roll 1 is already wrong."
+        ));
+    } else if let Some((count, earlier, phrase)) =
+        traits.min_by_key(|&(count, earlier, phrase)| (grids - count, earlier, phrase))
+    {
+        let before = counted(right_rolls, "right roll");
+        sentences.push(format!(
+            "On {grids} failing grids, {count} of the first wrong rolls {phrase}, against {earlier} of the {before} before them."
+        ));
+    }
+    let causes = causes.into_iter().counts().into_iter().filter(|&(_, count)| is_common(count));
+    if let Some((cause, count)) = causes.max_by_key(|&(cause, count)| (count, cause)) {
+        sentences.push(format!(
+            "On {count} of {grids} failing grids, the first wrong roll scores {cause}."
+        ));
+    }
+    sentences
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::practice::Shape;
+
+    /// The die goes east to the 5 and turns north, so it bounces south to the region of two 3s.
+    fn after_two_rolls(answer: Option<i128>) -> String {
+        let case = Case {
+            shape: Shape { rows: 2, columns: 3 },
+            numbers: vec![4, 5, 7, 1, 3, 3],
+            rolls: 2,
+        };
+        describe(
+            &Observation { case, expected: 5 + 6, verdict: Verdict::WrongAnswer, answer },
+            Die::STANDARD,
+        )
+    }
+
+    #[test]
+    fn a_wrong_roll_is_traced_to_what_would_score_it() {
+        assert_eq!(
+            after_two_rolls(Some(5 + 7)),
+            "Roll 2 is the first with a wrong score: it adds 7 instead of 6. It would get that from going east to cell 1,3. \
+             That roll should bounce off the north edge and go south to cell 2,2, a 3 in a region of 2. \
+             The one before should go east to cell 1,2, a 5 in a region of 1; then bottom 3 against 5 gives an anticlockwise turn."
+        );
+        assert!(
+            after_two_rolls(Some(5 + 3)).contains("that from the right cell with a region of 1.")
+        );
+        assert!(after_two_rolls(Some(5 + 1)).contains("that from cell 2,1."));
+        assert!(after_two_rolls(Some(2)).contains("adds -3 instead of 6. No cell scores that."));
+        assert!(
+            after_two_rolls(Some(i128::MIN)).starts_with("Roll 2 is the first at which it fails.")
+        );
+    }
+}

@@ -1,0 +1,90 @@
+//! Which problem is being practised, and what its inputs may be.
+
+use slideroll::dice::Die;
+
+use super::dice::{self, Dice};
+use super::tiles::{self, Tiles};
+use super::{Case, Problem, Shape};
+use crate::format::Format;
+use crate::notation;
+
+/// The longest side in every problem.
+const LONGEST_SIDE: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rules {
+    Tiles { moves: u8 },
+    Dice { format: Format, die: Die },
+}
+
+/// The shapes that inputs may have.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub shortest_side: usize,
+    pub largest: Shape,
+    pub are_square: bool,
+}
+
+impl Sizes {
+    /// The nearest shape that is allowed.
+    pub fn fit(self, Shape { rows, columns }: Shape) -> Shape {
+        let rows = rows.clamp(self.shortest_side, self.largest.rows);
+        let columns = columns.clamp(self.shortest_side, self.largest.columns);
+        Shape { rows, columns: if self.are_square { rows } else { columns } }
+    }
+
+    pub fn square(self, side: usize) -> Shape {
+        self.fit(Shape::square(side))
+    }
+
+    pub fn allow(self, shape: Shape) -> bool {
+        self.fit(shape) == shape
+    }
+}
+
+impl Rules {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tiles { .. } => "tiles",
+            Self::Dice { .. } => "dice",
+        }
+    }
+
+    pub fn sizes(self) -> Sizes {
+        let (shortest_side, are_square) = match self {
+            Self::Tiles { .. } => (1, true),
+            Self::Dice { format, .. } => (2, format == Format::Codetree),
+        };
+        Sizes { shortest_side, largest: Shape::square(LONGEST_SIDE), are_square }
+    }
+
+    /// Whether a judge could give this input.
+    pub fn allow(self, case: &Case) -> bool {
+        self.sizes().allow(case.shape)
+            && match self {
+                Self::Tiles { .. } => tiles::allows(case),
+                Self::Dice { format, .. } => dice::allows(case, format),
+            }
+    }
+
+    /// The problem, with no input larger than `largest`.
+    pub fn problem(self, largest: Option<Shape>) -> Box<dyn Problem> {
+        let sizes = self.sizes();
+        let sizes =
+            Sizes { largest: largest.map_or(sizes.largest, |shape| sizes.fit(shape)), ..sizes };
+        match self {
+            Self::Tiles { moves } => Box::new(Tiles::new(moves, sizes)),
+            Self::Dice { format, die } => Box::new(Dice::new(format, die, sizes)),
+        }
+    }
+
+    /// The input as a program gets it.
+    pub fn text(self, case: &Case) -> String {
+        let Shape { rows, columns } = case.shape;
+        let header = match self {
+            Self::Tiles { .. } => rows.to_string(),
+            Self::Dice { format, .. } => format.header(rows, columns, case.rolls.into()),
+        };
+        notation::case::<u16>(header, &case.to_rows())
+    }
+}

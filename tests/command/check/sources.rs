@@ -1,0 +1,99 @@
+//! Source files in place of a command. A language whose tools are not installed is passed over.
+
+use std::fs;
+use std::process::Command;
+
+use crate::run::{Ran, command, run};
+
+/// On a 1x1 board the answer is the tile, so each of these is right.
+const SOURCES: [(&str, &str, &str); 7] = [
+    (
+        "gcc",
+        "a b.c",
+        "#include <stdio.h>\nint main() { int n; scanf(\"%d %d\", &n, &n); printf(\"%d\", n); }",
+    ),
+    (
+        "g++",
+        "a.cpp",
+        "#include <iostream>\nint main() { int n; std::cin >> n >> n; std::cout << n; }",
+    ),
+    ("python3", "a.py", "input()\nprint(input())"),
+    ("node", "a.js", "console.log(require('fs').readFileSync(0, 'utf8').split('\\n')[1])"),
+    (
+        "rustc",
+        "12100.rs",
+        "fn main() { print!(\"{}\", std::io::stdin().lines().nth(1).unwrap().unwrap()) }",
+    ),
+    ("javac", "Main.java", JAVA),
+    ("javac", "Boj12100.java", JAVA),
+];
+const JAVA: &str = "package samsung.boj;
+public class Main {
+    public static void main(String[] words) {
+        java.util.Scanner in = new java.util.Scanner(System.in);
+        in.nextInt();
+        System.out.println(in.nextInt());
+    }
+}";
+
+fn is_installed(tool: &str) -> bool {
+    Command::new(tool).arg("--version").output().is_ok()
+}
+
+/// Checks a command in a folder that has one file, and sees that nothing is left there or in the
+/// temporary folder.
+fn check_in_folder(name: &str, text: &str, words: &[&str]) -> Ran {
+    let [folder, temporary] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    fs::write(folder.path().join(name), text).unwrap();
+    let mut checker = command("check tiles --size 1 --cases 3 --seed 1 --timeout 60 --");
+    let ran = run(checker.args(words).current_dir(&folder).env("TMPDIR", temporary.path()), "");
+    assert_eq!([&folder, &temporary].map(|folder| fs::read_dir(folder).unwrap().count()), [1, 0]);
+    ran
+}
+
+#[test]
+fn a_source_file_is_built_and_run_or_its_errors_are_shown() {
+    for (_, name, text) in SOURCES.into_iter().filter(|(tool, ..)| is_installed(tool)) {
+        assert_eq!(check_in_folder(name, text, &[name]).output(), "AC on 3 cases (seed 1)\n");
+        check_in_folder(name, &format!("{text}\n) misspelt"), &[name]).assert_refused("misspelt");
+    }
+    check_in_folder("a.py", "", &["b.py"]).assert_refused("b.py: ");
+}
+
+#[test]
+fn a_program_that_never_starts_is_a_usage_error() {
+    for words in [["python3", "missing.py"], ["node", "missing.js"], ["java", "Missing"]] {
+        if is_installed(words[0]) {
+            check_in_folder("a", "", &words).assert_refused("did not get as far as reading");
+        }
+    }
+}
+
+#[test]
+fn a_crash_after_reading_is_a_counterexample() {
+    if is_installed("python3") {
+        let ran = check_in_folder("a.py", "input()\nopen('missing')", &["a.py"]);
+        assert!(ran.code == 1 && ran.stdout.starts_with("RE on case 1"), "{ran:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_in_this_folder_gets_a_hint() {
+    check_in_folder("a.out", "", &["a.out"]).assert_refused("is ./a.out");
+    check_in_folder("a.rb", "", &["./a.rb"]).assert_refused("give the command that runs it");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_executable_script_keeps_its_own_interpreter() {
+    let folder = tempfile::tempdir().unwrap();
+    // Written by a shell, since a file that this process has open cannot be run.
+    let script = r#"printf '#!/bin/sh\ntail -n 1\n' > a.py; chmod +x a.py
+        exec "$0" check tiles --size 1 --cases 3 --seed 1 -- ./a.py"#;
+    let ran = run(
+        Command::new("sh").args(["-c", script, crate::run::SLIDEROLL]).current_dir(&folder),
+        "",
+    );
+    assert_eq!(ran.output(), "AC on 3 cases (seed 1)\n");
+}
