@@ -45,6 +45,8 @@ class _Setup:
         self.space = gymnasium.spaces.Box(
             0, 1 if one_hot else largest, (*sides, largest + 1) if one_hot else sides, np.uint8
         )
+        # The environment's spaces as it made them, by attribute.
+        self.spaces: dict[str, Any] = {}
 
     def new_arrays(self) -> _Arrays:
         """Room for the boards, masks, scores, rewards and ends of one step."""
@@ -86,6 +88,66 @@ def _seed(seed: int | None) -> int | None:
     return None if seed is None else _checks.integer(seed, "seed", 0, _checks.MOST_U64)
 
 
+def _plain_generator(rng: np.random.Generator | None) -> Any:
+    """The kind that Gymnasium makes becomes plain data. A user's own kind stays as it is."""
+    if rng is None or type(rng.bit_generator) is not np.random.PCG64:
+        return rng
+    # Only `spawn` reads the seeds, and numpy before 1.25 has neither.
+    seeds = getattr(getattr(rng.bit_generator, "seed_seq", None), "state", None)
+    return rng.bit_generator.state, seeds
+
+
+def _generator(plain: Any) -> Any:
+    if not isinstance(plain, tuple):
+        return plain
+    state, seeds = plain
+    bits = np.random.PCG64(np.random.SeedSequence(**seeds or {}))
+    bits.state = state
+    return np.random.Generator(bits)
+
+
+def _save(env: "Env | VectorEnv", **options: Any) -> dict[str, Any]:
+    """The state in a pickle, given the options that only this kind of environment has.
+
+    Every later release must load it, with any numpy and Gymnasium. So it is plain data, apart from
+    what others have attached to the environment, and its keys never change their meaning.
+    """
+    setup, attributes = env._setup, dict(vars(env))
+    for name in ("_setup", "_end_on_idle", "_mode", "_arrays", "_all"):
+        attributes.pop(name, None)
+    spaces = [name for name, space in setup.spaces.items() if attributes.get(name) is space]
+    _, exponents, records = setup.games.__getnewargs__()
+    options.update(
+        shape=setup.shape, one_hot=setup.one_hot is not None, end_on_idle=env._end_on_idle
+    )
+    return {
+        "options": options,
+        "exponents": exponents,
+        "records": records,
+        "was_reset": setup.was_reset,
+        "generator": _plain_generator(attributes.pop("_np_random", None)),
+        "seed": attributes.pop("_np_random_seed", None),
+        "samplers": {name: _plain_generator(attributes.pop(name)._np_random) for name in spaces},
+        "attributes": attributes,
+    }
+
+
+def _load(env: "Env | VectorEnv", state: dict[str, Any]) -> None:
+    """Puts what `_save` gave into a new environment with the same options."""
+    setup = env._setup
+    setup.games = _native.Games(setup.shape, state["exponents"], state["records"])
+    setup.was_reset = state["was_reset"]
+    env._np_random, env._np_random_seed = _generator(state["generator"]), state["seed"]
+    for name, plain in state["samplers"].items():
+        setup.spaces[name]._np_random = _generator(plain)
+    vars(env).update(state["attributes"])
+
+
+def _spaces(env: "Env | VectorEnv") -> dict[str, Any]:
+    names = ("observation_space", "action_space", "single_observation_space", "single_action_space")
+    return {name: vars(env)[name] for name in names if name in vars(env)}
+
+
 class Env(gymnasium.Env[_Bytes, Any]):
     """One game.
 
@@ -111,6 +173,14 @@ class Env(gymnasium.Env[_Bytes, Any]):
         self.render_mode = render_mode
         self.observation_space = self._setup.space
         self.action_space = gymnasium.spaces.Discrete(4)
+        self._setup.spaces = _spaces(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return _save(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Env.__init__(self, **state["options"])
+        _load(self, state)
 
     @property
     def np_random(self) -> np.random.Generator:
@@ -187,6 +257,20 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Bytes, Any, Any]):
         self.single_action_space = gymnasium.spaces.Discrete(4)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._setup.spaces = _spaces(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        copy = self._arrays is None
+        state = _save(self, num_envs=self.num_envs, autoreset_mode=self._mode.value, copy=copy)
+        metadata = state["attributes"]["metadata"] = dict(self.metadata)
+        # Gymnasium's enum, which the constructor puts back.
+        metadata.pop("autoreset_mode", None)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        VectorEnv.__init__(self, **state["options"])
+        _load(self, state)
+        self.metadata = {**self.metadata, "autoreset_mode": self._mode}
 
     def _info(
         self, masks: NDArray[np.int8], scores: NDArray[np.int64], valid: NDArray[np.bool_]
