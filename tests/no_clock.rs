@@ -1,5 +1,5 @@
 //! Both searches where there may be no clock and no threads. `cargo test` runs this natively, and
-//! `.ci/wasm` runs it as WebAssembly, where a panic is a trap.
+//! `.ci/platforms` runs it as WebAssembly, where a panic is a trap.
 
 use std::time::Duration;
 
