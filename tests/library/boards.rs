@@ -1,8 +1,9 @@
-use rand::RngExt;
+use proptest::prelude::*;
 use slideroll::tiles::{Board, BoardError, Symmetry, TileBoard};
 use slideroll::{Cell, Direction, reference};
 
-use crate::random::{seeded, tiles};
+use crate::property::{Cases, grids, grids_of_shape};
+use crate::random::{directions, tiles};
 
 fn assert_slides_agree(rows: &[Vec<u64>], direction: Direction) -> Vec<Vec<u64>> {
     let slide = Board::from_rows(rows).unwrap().slide(direction).unwrap();
@@ -44,24 +45,25 @@ fn every_merge_table_entry_agrees_in_both_lane_widths() {
 
 #[test]
 fn every_shape_agrees_move_after_move() {
-    let mut rng = seeded(1);
+    let mut cases = Cases::seeded(1);
     for rows in 1..=64 {
         for columns in 1..=64 {
-            let mut board = tiles(&mut rng, rows, columns);
-            for _ in 0..5 {
-                board = assert_slides_agree(&board, Direction::ALL[rng.random_range(0..4)]);
-            }
+            let games = (grids(Just((rows, columns)), tiles), [(); 5].map(|()| directions()));
+            cases.check(1, games, |(mut board, moves)| {
+                for direction in moves {
+                    board = assert_slides_agree(&board, direction);
+                }
+            });
         }
     }
 }
 
 #[test]
 fn symmetries_move_cells_and_directions_alike() {
-    let mut rng = seeded(2);
-    for _ in 0..300 {
-        let rows = rng.random_range(1..=36);
-        let columns = if rng.random_bool(0.6) { rows } else { rng.random_range(1..=36) };
-        let board = Board::from_rows(&tiles(&mut rng, rows, columns)).unwrap();
+    let shapes = prop_oneof![3 => (1..=36usize).prop_map(|side| (side, side)), 2 => (1..=36usize, 1..=36usize)];
+    Cases::seeded(2).check(300, grids(shapes, tiles), |tiles| {
+        let (board, rows, columns) =
+            (Board::from_rows(&tiles).unwrap(), tiles.len(), tiles[0].len());
         for symmetry in Symmetry::ALL {
             let Some(image) = board.transformed(symmetry) else {
                 assert!(rows != columns && symmetry >= Symmetry::Transpose);
@@ -88,20 +90,19 @@ fn symmetries_move_cells_and_directions_alike() {
                 assert_eq!(board.play([direction]).transformed(symmetry), Some(moved));
             }
         }
-    }
+    });
 }
 
 #[test]
 fn boards_sort_from_the_last_cell_whatever_their_tiles() {
-    let mut rng = seeded(3);
-    for _ in 0..2000 {
-        let [first, second] = [(); 2].map(|()| tiles(&mut rng, 2, 17));
+    let pairs = [(); 2].map(|()| grids_of_shape((2, 17), tiles));
+    Cases::seeded(3).check(2000, pairs, |[first, second]| {
         let expected = first.concat().iter().rev().cmp(second.concat().iter().rev());
         assert_eq!(
             Board::from_rows(&first).unwrap().cmp(&Board::from_rows(&second).unwrap()),
             expected
         );
-    }
+    });
 }
 
 #[test]

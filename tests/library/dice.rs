@@ -1,6 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
-use rand::RngExt;
+use proptest::prelude::*;
+use proptest::sample::Index;
 use slideroll::dice::Face::{Bottom, East, North, South, Top, West};
 use slideroll::dice::{
     Die, Face, Grid, GridError, Orientation, PlaceError, Pose, Regions, Walk, WalkError,
@@ -8,7 +9,8 @@ use slideroll::dice::{
 use slideroll::reference::dice::{self as naive, State};
 use slideroll::{Cell, Direction};
 
-use crate::random::{Random, numbers, seeded};
+use crate::property::{Cases, grids};
+use crate::random::{directions, numbers};
 
 #[test]
 fn the_orientations_form_a_group() {
@@ -146,12 +148,11 @@ fn assert_regions_agree(rows: &[Vec<u8>]) {
 
 #[test]
 fn regions_agree_with_flood_fill_at_every_width() {
-    let mut rng = seeded(1);
+    let mut cases = Cases::seeded(1);
     for columns in 1..=200 {
-        for _ in 0..12 {
-            let rows = rng.random_range(1..=40);
-            assert_regions_agree(&numbers(&mut rng, rows, columns));
-        }
+        cases.check(12, grids((1..=40usize, Just(columns)), numbers), |rows| {
+            assert_regions_agree(&rows)
+        });
     }
 }
 
@@ -177,23 +178,23 @@ fn state(Pose { cell, heading, die }: Pose) -> State {
     State { row: cell.row, column: cell.column, heading, faces: die.faces() }
 }
 
-fn random_walk(rng: &mut Random) -> (Vec<Vec<u8>>, Pose) {
-    let [rows, columns] = [(); 2].map(|()| rng.random_range(2..=24));
-    let grid = numbers(rng, rows, columns);
-    let cell = Cell::new(rng.random_range(0..rows), rng.random_range(0..columns));
-    let die = match rng.random() {
-        true => Die::STANDARD,
-        false => Die::new([(); 6].map(|()| grid[rng.random_range(0..rows)][0])),
-    };
-    (grid, Pose { cell, heading: Direction::ALL[rng.random_range(0..4)], die })
+/// Half of the dice carry numbers from the grid, so that they often tie with it.
+fn walks() -> impl Strategy<Value = (Vec<Vec<u8>>, Pose)> {
+    let grids = grids((2..=24usize, 2..=24usize), numbers)
+        .prop_filter("room to roll", |rows| rows.len().min(rows[0].len()) >= 2);
+    let poses = (any::<[Index; 2]>(), directions(), any::<Option<[Index; 6]>>());
+    (poses, grids).prop_map(|(([row, column], heading, faces), grid)| {
+        let cell = Cell::new(row.index(grid.len()), column.index(grid[0].len()));
+        let die = faces.map_or(Die::STANDARD, |rows| Die::new(rows.map(|row| row.get(&grid)[0])));
+        (grid, Pose { cell, heading, die })
+    })
 }
 
 #[test]
 fn walks_and_their_cycles_agree_roll_by_roll() {
     assert_eq!(state(Pose::default()), State::default());
-    let mut rng = seeded(2);
-    for _ in 0..1500 {
-        let (rows, start) = random_walk(&mut rng);
+    let inputs = (0..3000u64, any::<u64>(), walks());
+    Cases::seeded(2).check(1500, inputs, |(few, many, (rows, start))| {
         let grid = Grid::from_rows(&rows).unwrap();
         let walk = Walk::new(&grid, start).unwrap();
 
@@ -211,14 +212,13 @@ fn walks_and_their_cycles_agree_roll_by_roll() {
         let lap = history.last().unwrap().1 - history[tail as usize].1;
         assert_eq!((cycle.tail, cycle.length, cycle.score), (tail, length, lap));
 
-        for rolls in [0, 1, tail, tail + length, rng.random_range(0..3000), rng.random(), u64::MAX]
-        {
+        for rolls in [0, 1, tail, tail + length, few, many, u64::MAX] {
             let laps = rolls.saturating_sub(tail) / length;
             let (last, score) = history[(rolls - laps * length) as usize];
             let finish = walk.after(rolls);
             assert_eq!((state(finish.pose), finish.score), (last, score + u128::from(laps) * lap));
         }
-    }
+    });
 }
 
 #[test]
@@ -247,12 +247,14 @@ fn bad_grids_and_walks_get_typed_errors() {
 
 #[test]
 fn written_labels_are_the_labels() {
-    let rng = &mut seeded(9);
+    let mut cases = Cases::seeded(9);
     for columns in (1..200).step_by(7) {
-        let regions = Regions::new(&Grid::from_rows(&numbers(rng, 5, columns)).unwrap());
-        let mut written = vec![u32::MAX; 5 * columns];
-        regions.write_labels(&mut written).unwrap();
-        assert!(regions.labels().eq(written.iter().map(|&label| label as usize)));
-        assert!(regions.write_labels(&mut written[1..]).is_err());
+        cases.check(1, grids(Just((5, columns)), numbers), |rows| {
+            let regions = Regions::new(&Grid::from_rows(&rows).unwrap());
+            let mut written = vec![u32::MAX; rows.concat().len()];
+            regions.write_labels(&mut written).unwrap();
+            assert!(regions.labels().eq(written.iter().map(|&label| label as usize)));
+            assert!(regions.write_labels(&mut written[1..]).is_err());
+        });
     }
 }

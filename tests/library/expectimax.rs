@@ -2,6 +2,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use proptest::prelude::*;
+use proptest::sample::select;
 use rand::RngExt;
 use slideroll::Direction;
 use slideroll::tiles::{
@@ -9,17 +11,20 @@ use slideroll::tiles::{
 };
 
 use crate::move_values::assert_values_agree;
-use crate::random::{seeded, tiles};
+use crate::property::{Cases, grids, grids_of_shape};
+use crate::random::{Random, seeded, tiles};
 
 const MIDDLE_GAME: &str = "2048 1024 512 256 / 16 32 64 128 / 8 4 . 2 / 2 . . .";
 
 #[test]
 fn values_agree_with_the_reference_on_every_kind_of_board() {
     fn check<B: TileBoard>(rows: usize, columns: usize, deepest: u8, rounds: u8) {
-        let rng = &mut seeded((rows * 64 + columns) as u64);
+        let mut cases = Cases::seeded((rows * 64 + columns) as u64);
         for variant in 0..rounds {
-            let board = tiles(rng, rows, columns);
-            assert_values_agree::<B>(&board, deepest - u8::from(rng.random_bool(0.2)), variant);
+            let depths = prop_oneof![1 => Just(deepest - 1), 4 => Just(deepest)];
+            cases.check(1, (depths, grids_of_shape((rows, columns), tiles)), |(depth, board)| {
+                assert_values_agree::<B>(&board, depth, variant);
+            });
         }
     }
     check::<SmallBoard<2, 3>>(2, 3, 4, 54);
@@ -128,25 +133,28 @@ fn a_finished_game_has_no_move_and_an_overflow_is_an_error() {
 
 #[test]
 fn no_move_loses_at_once_when_another_does_not() {
-    let (rng, odds, mut search) = (&mut seeded(2), SpawnOdds::default(), Expectimax::new());
-    let mut choices = 0;
-    for round in 0..30_000 {
-        let [rows, columns] = [(); 2].map(|()| rng.random_range(2..=[3, 4, 8][round % 3]));
-        let top = [12, 20, 50][round / 3 % 3];
-        let mut exponents: Vec<u8> =
-            (0..rows * columns).map(|_| rng.random_range(1..=top)).collect();
-        exponents[rng.random_range(0..rows * columns)] = 0;
-        let board = Board::from_exponents(rows, columns, &exponents).unwrap();
+    fn one_gap(rng: &mut Random, rows: usize, columns: usize) -> Vec<Vec<u8>> {
+        let top = [12, 20, 50][rng.random_range(0..3)];
+        let mut row = || (0..columns).map(|_| rng.random_range(1..=top)).collect();
+        let mut exponents: Vec<Vec<u8>> = (0..rows).map(|_| row()).collect();
+        exponents[rng.random_range(0..rows)][rng.random_range(0..columns)] = 0;
+        exponents
+    }
+    let (odds, mut search, mut choices) = (SpawnOdds::default(), Expectimax::new(), 0);
+    let shapes = select(&[3usize, 4, 8]).prop_flat_map(|longest| (2..=longest, 2..=longest));
+    let inputs = (select(&[0, 300, 3000]), grids(shapes, one_gap));
+    Cases::seeded(2).check(30_000, inputs, |(effort, rows)| {
+        let board = Board::from_exponents(rows.len(), rows[0].len(), &rows.concat()).unwrap();
         let loses = |direction: Direction| {
             board.play([direction]).spawns(odds).all(|spawn| spawn.board.is_game_over())
         };
         let legal = board.legal_moves();
         if legal.iter().any(loses) && !legal.iter().all(loses) {
-            let best = search.effort([0, 300, 3000][choices % 3]).best_move(&board).unwrap().best;
+            let best = search.effort(effort).best_move(&board).unwrap().best;
             assert!(!loses(best.unwrap()), "{board:?}");
             choices += 1;
         }
-    }
+    });
     assert!(choices > 1000, "only {choices} boards had such a choice");
 }
 

@@ -7,6 +7,7 @@ mod expectimax;
 mod guest;
 mod move_values;
 mod playing;
+mod property;
 mod random;
 mod reading;
 mod reading_pasted;

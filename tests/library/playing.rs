@@ -1,6 +1,7 @@
 //! What a solver builds on the boards: games, odds, exponents, tuples and line tables.
 
-use rand::{Rng, RngExt};
+use proptest::sample::select;
+use rand::RngExt;
 use slideroll::Direction::{self, Down, Left, Right, Up};
 use slideroll::tiles::{
     Board, BoardError, FixedBoard, FixedLineTable, Game, MoveSet, OddsError, SmallBoard, SpawnOdds,
@@ -8,6 +9,7 @@ use slideroll::tiles::{
 };
 use slideroll::{Cell, RandomFn};
 
+use crate::property::{Cases, grids_of_shape};
 use crate::random::seeded;
 
 fn random_game<B: TileBoard>(empty: B, odds: SpawnOdds, seed: u64) -> (Board, u64) {
@@ -145,14 +147,11 @@ fn bad_exponents_and_conversions_get_typed_errors() {
 
 #[test]
 fn fixed_boards_sort_as_general_ones() {
-    let rng = &mut seeded(1);
-    for _ in 0..500 {
-        let [a, b] = [(); 2].map(|()| {
-            let exponents = [(); 6].map(|()| 17 * rng.random_range(0..3));
-            FixedBoard::<3, 2>::from_exponents(3, 2, &exponents).unwrap()
-        });
+    let pairs = [(); 2].map(|()| [(); 6].map(|()| select(&[0, 17, 34])));
+    Cases::seeded(1).check(500, pairs, |pair| {
+        let [a, b] = pair.map(|cells| FixedBoard::<3, 2>::from_exponents(3, 2, &cells).unwrap());
         assert_eq!(a.cmp(&b), Board::from(a).cmp(&b.into()));
-    }
+    });
 }
 
 #[test]
@@ -189,22 +188,21 @@ fn a_move_set_is_a_mask() {
 /// Enough lines that many share a slot of the cache, and most of them share their low cells too.
 #[test]
 fn a_line_table_sums_the_function_whatever_it_has_cached() {
-    fn check<const R: usize, const C: usize>(boards: usize) {
+    fn check<const R: usize, const C: usize>(boards: u32) {
         let weigh = |line: &[u8]| line.iter().fold(1, |sum, &e| (sum * 67 + u32::from(e)) % 99_991);
         let table = FixedLineTable::<R, C>::new(move |line| weigh(line) as f32);
-        let rng = &mut seeded(1);
-        for _ in 0..boards {
-            let top = [3, 17, 18, 53][rng.next_u32() as usize % 4];
-            let rows: [[u8; C]; R] = [(); R].map(|()| {
-                std::array::from_fn(|cell| {
-                    rng.random_range(0..=if C > 5 && cell < 5 { 1 } else { top })
-                })
-            });
-            let columns = (0..C).map(|column| weigh(&rows.map(|row| row[column])));
+        let exponents = grids_of_shape((R, C), |rng, _, _| {
+            let top = [3, 17, 18, 53][rng.random_range(0..4)];
+            let mut exponent = |cell| rng.random_range(0..=if C > 5 && cell < 5 { 1 } else { top });
+            (0..R).map(|_| (0..C).map(&mut exponent).collect()).collect()
+        });
+        Cases::seeded(1).check(boards, exponents, |rows: Vec<Vec<u8>>| {
+            let columns = (0..C)
+                .map(|column| weigh(&std::array::from_fn::<_, R, _>(|row| rows[row][column])));
             let expected: u32 = rows.iter().map(|row| weigh(row)).chain(columns).sum();
-            let board = FixedBoard::from_exponents(R, C, rows.as_flattened()).unwrap();
+            let board = FixedBoard::from_exponents(R, C, &rows.concat()).unwrap();
             assert_eq!(table.sum(board), expected as f32, "{rows:?}");
-        }
+        });
     }
     check::<1, 1>(100);
     check::<4, 4>(20_000);

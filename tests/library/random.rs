@@ -1,10 +1,17 @@
 //! Seeded inputs.
 
+use proptest::prelude::Strategy;
+use proptest::sample::select;
 use rand::{RngExt, SeedableRng};
 pub use rand_xoshiro::Xoshiro256PlusPlus as Random;
+use slideroll::Direction;
 
 pub fn seeded(seed: u64) -> Random {
     Random::seed_from_u64(seed)
+}
+
+pub fn directions() -> impl Strategy<Value = Direction> {
+    select(&Direction::ALL[..])
 }
 
 /// Tiles from a narrow band of exponents, since uniform ones seldom merge.

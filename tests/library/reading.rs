@@ -1,13 +1,15 @@
 use std::io::{self, Read};
 
-use rand::RngExt;
-use rand::seq::IndexedRandom;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use slideroll::dice::Grid;
 use slideroll::text::ReadErrorKind::{self, *};
 use slideroll::text::{DiceCase, Layout, ReadError, read_dice, read_tiles};
 use slideroll::tiles::{Board, TileBoard};
 
-use crate::random::{Random, numbers, seeded, tiles};
+use crate::property::{Cases, grids};
+use crate::random::{numbers, tiles};
 
 const NOTES: [&str; 14] = [
     "예제 입력 1",
@@ -29,13 +31,65 @@ const NOTES: [&str; 14] = [
 /// A case's header and rows.
 type Lines = Vec<Vec<u64>>;
 
-/// Writes cases in a random one of the ways that people do. Returns the bytes and the notes.
-fn saved(rng: &mut Random, cases: &[Lines], layout: Layout) -> (Vec<u8>, u64) {
-    let separator =
-        *[" ", " ", "  ", "\t", ",", ", ", ";", "\u{a0}", "\u{3000}"].choose(rng).unwrap();
-    let quote = *["", "", "\""].choose(rng).unwrap();
-    let (indent, flatten) = (*["", "", "  ", "\t"].choose(rng).unwrap(), rng.random_bool(0.2));
-    let trailer = separator.repeat(rng.random_range(0..3));
+const MOST_CASES: usize = 3;
+
+#[derive(Clone, Copy, Debug)]
+enum Encoding {
+    Utf8,
+    MarkedUtf8,
+    Utf16Little,
+    Utf16Big,
+}
+
+/// One of the ways that people save cases.
+#[derive(Debug)]
+struct Form {
+    layout: Layout,
+    separator: &'static str,
+    quote: &'static str,
+    indent: &'static str,
+    flatten: bool,
+    trailing_separators: usize,
+    /// Before each case, and after the last.
+    notes: [Vec<&'static str>; MOST_CASES + 1],
+    blank_lines: Vec<Index>,
+    line_end: &'static str,
+    file_end: &'static str,
+    encoding: Encoding,
+}
+
+prop_compose! {
+    fn forms()(
+        layout in select(&[Layout::Plain, Layout::Counted]),
+        separator in select(&[" ", " ", "  ", "\t", ",", ", ", ";", "\u{a0}", "\u{3000}"]),
+        quote in select(&["", "", "\""]),
+        indent in select(&["", "", "  ", "\t"]),
+        flatten in prop::bool::weighted(0.2),
+        trailing_separators in 0..3usize,
+        notes in prop::array::uniform(prop_oneof![
+            14 => Just(Vec::new()),
+            5 => vec(select(&NOTES), 1..=2),
+            1 => vec(select(&NOTES), 3..=6),
+        ]),
+        blank_lines in vec(any::<Index>(), 0..4),
+        line_end in select(&["\n", "\r\n", "\r"]),
+        file_end in select(&["", "\n"]),
+        encoding in prop_oneof![
+            Just(Encoding::Utf8),
+            select(&[Encoding::MarkedUtf8, Encoding::Utf16Little, Encoding::Utf16Big]),
+        ],
+    ) -> Form {
+        Form {
+            layout, separator, quote, indent, flatten, trailing_separators, notes, blank_lines,
+            line_end, file_end, encoding,
+        }
+    }
+}
+
+/// Returns the bytes, and the number of notes.
+fn saved(cases: &[Lines], form: &Form) -> (Vec<u8>, u64) {
+    let &Form { layout, separator, quote, indent, flatten, .. } = form;
+    let trailer = separator.repeat(form.trailing_separators);
     let write = |numbers: &Vec<u64>| {
         let fields: Vec<_> =
             numbers.iter().map(|number| format!("{quote}{number}{quote}")).collect();
@@ -47,10 +101,8 @@ fn saved(rng: &mut Random, cases: &[Lines], layout: Layout) -> (Vec<u8>, u64) {
         lines.push(write(&vec![cases.len() as u64]));
     }
     for index in 0..=cases.len() {
-        while rng.random_bool(0.3) {
-            lines.push(NOTES.choose(rng).unwrap().to_string());
-            notes += 1;
-        }
+        lines.extend(form.notes[index].iter().map(|note| note.to_string()));
+        notes += form.notes[index].len() as u64;
         match cases.get(index) {
             Some(case) if flatten && cases.len() == 1 => lines.push(write(&case.concat())),
             Some(case) if flatten => lines.extend([write(&case[0]), write(&case[1..].concat())]),
@@ -58,17 +110,16 @@ fn saved(rng: &mut Random, cases: &[Lines], layout: Layout) -> (Vec<u8>, u64) {
             None => {}
         }
     }
-    for _ in 0..rng.random_range(0..4) {
-        lines.insert(rng.random_range(0..=lines.len()), trailer.clone());
+    for place in &form.blank_lines {
+        lines.insert(place.index(lines.len() + 1), trailer.clone());
     }
-    let text =
-        lines.join(["\n", "\r\n", "\r"].choose(rng).unwrap()) + ["", "\n"].choose(rng).unwrap();
+    let text = lines.join(form.line_end) + form.file_end;
     let marked = format!("\u{feff}{text}");
-    let bytes = match rng.random_range(0..6) {
-        0 => marked.into_bytes(),
-        1 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        2 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => text.into_bytes(),
+    let bytes = match form.encoding {
+        Encoding::Utf8 => text.into_bytes(),
+        Encoding::MarkedUtf8 => marked.into_bytes(),
+        Encoding::Utf16Little => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        Encoding::Utf16Big => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     };
     (bytes, notes)
 }
@@ -83,36 +134,47 @@ impl Read for Trickle<'_> {
     }
 }
 
-#[test]
-fn every_ordinary_form_equals_the_clean_one() {
-    let mut rng = seeded(1);
-    for _ in 0..2000 {
-        let layout = *[Layout::Plain, Layout::Counted].choose(&mut rng).unwrap();
-        let (longest, pace) =
-            (*[3, 9, 64].choose(&mut rng).unwrap(), *[1, 7, 1 << 20].choose(&mut rng).unwrap());
-        let (mut boards, mut board_lines, mut grids, mut grid_lines) =
-            (vec![], vec![], vec![], vec![]);
-        for _ in 0..rng.random_range(1..4) {
-            let side = rng.random_range(1..=longest);
-            let rows = tiles(&mut rng, side, side);
-            boards.push(Board::from_rows(&rows).unwrap());
-            board_lines.push([vec![vec![side as u64]], rows].concat());
+fn paces() -> impl Strategy<Value = usize> {
+    select(&[1 << 20, 7, 1])
+}
 
-            let [height, width] = [(); 2].map(|()| rng.random_range(2..=2 * longest));
-            let (rows, rolls) =
-                (numbers(&mut rng, height, width), rng.random::<u64>() >> rng.random_range(0..64));
-            grids.push(DiceCase { grid: Grid::from_rows(&rows).unwrap(), rolls });
-            let rows = rows.into_iter().map(|row| row.into_iter().map(u64::from).collect());
-            grid_lines
-                .push([vec![height as u64, width as u64, rolls]].into_iter().chain(rows).collect());
-        }
-        let (bytes, notes) = saved(&mut rng, &board_lines, layout);
-        let input = read_tiles(Trickle(&bytes, pace), layout)
-            .unwrap_or_else(|error| panic!("{error} in {:?}", String::from_utf8_lossy(&bytes)));
-        assert_eq!((input.cases, input.skipped_lines), (boards, notes));
-        let (bytes, notes) = saved(&mut rng, &grid_lines, layout);
-        let input = read_dice(Trickle(&bytes, pace), layout).unwrap();
-        assert_eq!((input.cases, input.skipped_lines), (grids, notes));
+#[test]
+fn every_ordinary_form_of_boards_equals_the_clean_one() {
+    let mut cases = Cases::seeded(1);
+    for longest in [3usize, 9, 64] {
+        let squares = grids((1..=longest).prop_map(|side| (side, side)), tiles)
+            .prop_filter("square", |rows| rows.len() == rows[0].len());
+        cases.check(667, (vec(squares, 1..=MOST_CASES), forms(), paces()), |(all, form, pace)| {
+            let boards: Vec<_> = all.iter().map(|rows| Board::from_rows(rows).unwrap()).collect();
+            let lines = |rows: Lines| [vec![vec![rows.len() as u64]], rows].concat();
+            let (bytes, notes) = saved(&all.into_iter().map(lines).collect::<Vec<_>>(), &form);
+            let input = read_tiles(Trickle(&bytes, pace), form.layout)
+                .unwrap_or_else(|error| panic!("{error} in {:?}", String::from_utf8_lossy(&bytes)));
+            assert_eq!((input.cases, input.skipped_lines), (boards, notes));
+        });
+    }
+}
+
+#[test]
+fn every_ordinary_form_of_grids_equals_the_clean_one() {
+    let mut cases = Cases::seeded(2);
+    for longest in [6usize, 18, 128] {
+        let grids = grids((2..=longest, 2..=longest), numbers)
+            .prop_filter("room to roll", |rows| rows.len().min(rows[0].len()) >= 2);
+        let rolls = (any::<u64>(), 0..64u32).prop_map(|(bits, shift)| bits >> shift);
+        let files = (vec((grids, rolls), 1..=MOST_CASES), forms(), paces());
+        cases.check(667, files, |(all, form, pace)| {
+            let (mut expected, mut lines) = (Vec::new(), Vec::new());
+            for (rows, rolls) in all {
+                expected.push(DiceCase { grid: Grid::from_rows(&rows).unwrap(), rolls });
+                let header = vec![rows.len() as u64, rows[0].len() as u64, rolls];
+                let rows = rows.into_iter().map(|row| row.into_iter().map(u64::from).collect());
+                lines.push([header].into_iter().chain(rows).collect());
+            }
+            let (bytes, notes) = saved(&lines, &form);
+            let input = read_dice(Trickle(&bytes, pace), form.layout).unwrap();
+            assert_eq!((input.cases, input.skipped_lines), (expected, notes));
+        });
     }
 }
 

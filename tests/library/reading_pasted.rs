@@ -1,11 +1,12 @@
 //! Boards with no header, lists, and answers among the cases.
 
-use rand::RngExt;
+use proptest::prelude::*;
 use slideroll::text::ReadErrorKind::*;
 use slideroll::text::{Input, Layout, read_dice, read_positions, read_tiles};
 use slideroll::tiles::{Board, TileBoard};
 
-use crate::random::{seeded, tiles};
+use crate::property::{Cases, grids};
+use crate::random::tiles;
 use crate::reading::{Trickle, assert_refused};
 
 fn boards(drawings: &[&str]) -> Vec<Board> {
@@ -96,11 +97,9 @@ fn several_boards_keep_their_order() {
 
 #[test]
 fn rectangles_are_read_as_they_are_printed() {
-    let mut rng = seeded(2);
-    for _ in 0..300 {
-        let longest = if rng.random() { 8 } else { 64 };
-        let [height, width] = [(); 2].map(|()| rng.random_range(1..=longest));
-        let rows = tiles(&mut rng, height, width);
+    let shapes = prop_oneof![(1..=8usize, 1..=8usize), (1..=64usize, 1..=64usize)];
+    Cases::seeded(2).check(300, grids(shapes, tiles), |rows| {
+        let (height, width) = (rows.len(), rows[0].len());
         let board = Board::from_rows(&rows).unwrap();
         let mut texts = vec![format!("{rows:?}"), format!("{rows:#?}")];
         if height > 1 {
@@ -112,7 +111,7 @@ fn rectangles_are_read_as_they_are_printed() {
         for text in texts {
             assert_eq!(positions(&format!("{text}\n\n{text}")).cases, vec![board.clone(); 2]);
         }
-    }
+    });
     assert_eq!(positions("1\n2\n\n2 . 4\n. . .").cases, boards(&["2", "2 . 4 / . . ."]));
     assert_eq!(positions("2 . . . .\n4 . . . .").cases, boards(&["2 . . . . / 4 . . . ."]));
     assert_eq!(squares(&"[2, 0, 4, 8]\n".repeat(4)).cases[0].to_rows(), [[2, 0, 4, 8]; 4]);

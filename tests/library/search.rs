@@ -3,16 +3,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use proptest::prelude::*;
 use rand::RngExt;
 use slideroll::tiles::{Board, Solver, Stop, TileBoard, best_tile};
 use slideroll::{Direction, reference};
 
-use crate::random::{seeded, tiles};
+use crate::property::{Cases, grids};
+use crate::random::{Random, seeded, tiles};
+
+fn dense_tiles(rng: &mut Random, rows: usize, columns: usize) -> Vec<Vec<u64>> {
+    (0..rows).map(|_| (0..columns).map(|_| 2 << rng.random_range(0..10)).collect()).collect()
+}
 
 pub fn dense(seed: u64, side: usize) -> Board {
-    let mut rng = seeded(seed);
-    let mut row = || (0..side).map(|_| 2 << rng.random_range(0..10)).collect::<Vec<u64>>();
-    Board::from_rows(&(0..side).map(|_| row()).collect::<Vec<_>>()).unwrap()
+    Board::from_rows(&dense_tiles(&mut seeded(seed), side, side)).unwrap()
 }
 
 /// The reference's answer, level by level with no board twice, which reaches greater depths.
@@ -57,26 +61,24 @@ fn assert_finds(
 
 #[test]
 fn tile_and_play_agree_with_full_enumeration() {
-    let (mut rng, mut solver) = (seeded(1), Solver::new());
-    for (boards, longest_side, most_moves) in [(1500, 6, 6), (150, 22, 5), (60, 64, 4)] {
-        for _ in 0..boards {
-            let [rows, columns] = [(); 2].map(|()| rng.random_range(1..=longest_side));
-            let (board, moves) = (tiles(&mut rng, rows, columns), rng.random_range(0..=most_moves));
+    let (mut cases, mut solver) = (Cases::seeded(1), Solver::new());
+    for (boards, longest_side, most_moves) in [(1500, 6usize, 6u8), (150, 22, 5), (60, 64, 4)] {
+        let searches = (0..=most_moves, grids((1..=longest_side, 1..=longest_side), tiles));
+        cases.check(boards, searches, |(moves, board)| {
             assert_finds(&mut solver, &board, moves, reference::tiles::best_play(&board, moves));
-        }
+        });
     }
 }
 
 #[test]
 fn deep_searches_agree_with_breadth_first_search_for_any_memory() {
-    let mut rng = seeded(2);
+    let mut cases = Cases::seeded(2);
     for (boards, side, moves) in [(200, 4, 255), (30, 5, 14), (40, 7, 10), (12, 18, 7)] {
-        for _ in 0..boards {
-            let board = tiles(&mut rng, side, side);
+        cases.check(boards, grids(Just((side, side)), tiles), |board| {
             let expected = breadth_first(&board, moves);
             assert_finds(&mut Solver::new(), &board, moves, expected.clone());
             assert_finds(Solver::new().memory_limit(0), &board, moves, expected);
-        }
+        });
     }
 }
 
@@ -102,8 +104,8 @@ fn a_chain_climbs_out_of_narrow_lanes() {
 #[test]
 fn threads_change_neither_tile_nor_play() {
     let own_pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    for seed in 0..6 {
-        let board = dense(seed, 20);
+    Cases::seeded(4).check(6, grids(Just((20, 20)), dense_tiles), |rows| {
+        let board = Board::from_rows(&rows).unwrap();
         let solve = |solver: &mut Solver| {
             let outcome = solver.best_play(&board, 12);
             (outcome.best_tile, outcome.moves.unwrap())
@@ -113,7 +115,7 @@ fn threads_change_neither_tile_nor_play() {
         assert_eq!(solve(Solver::new().threads(2)), alone);
         assert_eq!(solve(Solver::new().threads(7).memory_limit(4 << 20)), alone);
         assert_eq!(own_pool.install(|| solve(&mut Solver::new())), alone);
-    }
+    });
 }
 
 #[test]
@@ -205,18 +207,24 @@ fn any_play_skips_the_proof_that_a_play_is_shortest() {
 /// A lone chain of small values gives the tiles that matter high ranks, and needs wide lanes.
 #[test]
 fn wide_lanes_and_threads_agree_with_breadth_first_search() {
-    let (rng, mut threaded) = (&mut seeded(3), 0);
+    let (mut cases, mut threaded) = (Cases::seeded(3), 0);
     for round in 0..120 {
-        let (side, moves) = if round % 4 == 0 { (12, 9) } else { (rng.random_range(5..=18), 5) };
-        let lowest = rng.random_range(10..=18);
-        let mut tile = || 1 << (lowest + rng.random_range(0..2 + round % 7));
-        let mut rows: Vec<Vec<u64>> =
-            (0..side).map(|_| (0..side).map(|_| tile()).collect()).collect();
-        (0..lowest).for_each(|exponent| rows[exponent / side][exponent % side] = 1 << exponent);
-        let mut solver = Solver::new();
-        assert_finds(solver.threads(1 + round % 3), &rows, moves, breadth_first(&rows, moves));
-        let nodes = solver.best_tile(&Board::from_rows(&rows).unwrap(), moves).statistics.nodes;
-        threaded += usize::from(nodes > 300 && round % 3 > 0);
+        let (sides, moves) = if round % 4 == 0 { (12..=12usize, 9) } else { (5..=18, 5) };
+        let (threads, band) = (1 + round % 3, 2 + round % 7);
+        let boards = grids(sides.prop_map(|side| (side, side)), |rng, side, _| {
+            let lowest = rng.random_range(10..=18);
+            let mut tile = || 1 << (lowest + rng.random_range(0..band));
+            let mut rows: Vec<Vec<u64>> =
+                (0..side).map(|_| (0..side).map(|_| tile()).collect()).collect();
+            (0..lowest).for_each(|exponent| rows[exponent / side][exponent % side] = 1 << exponent);
+            rows
+        });
+        cases.check(1, boards, |rows| {
+            let mut solver = Solver::new();
+            assert_finds(solver.threads(threads), &rows, moves, breadth_first(&rows, moves));
+            let nodes = solver.best_tile(&Board::from_rows(&rows).unwrap(), moves).statistics.nodes;
+            threaded += usize::from(nodes > 300 && threads > 1);
+        });
     }
     assert!(threaded >= 10, "only {threaded} searches were large enough for threads");
 }

@@ -1,10 +1,12 @@
-use rand::{Rng, RngExt};
+use proptest::prelude::*;
+use rand::RngExt;
 use slideroll::tiles::{
     Board, BoardError, LineTable, MoveSet, SmallBoard, SpawnOdds, Symmetry, TileBoard,
 };
-use slideroll::{Cell, Direction, reference};
+use slideroll::{Cell, Direction, RandomFn, reference};
 
-use crate::random::seeded;
+use crate::property::{Cases, grids_of_shape};
+use crate::random::{Random, seeded};
 
 fn assert_slides_agree<const R: usize, const C: usize>(small: SmallBoard<R, C>) {
     let rows = small.to_rows();
@@ -30,15 +32,19 @@ fn every_line_table_entry_agrees_as_a_row_and_as_a_column() {
     }
 }
 
+fn small_tiles(rng: &mut Random, rows: usize, columns: usize) -> Vec<Vec<u64>> {
+    let lowest = rng.random_range(1..=13);
+    let filled = rng.random_range(0.0..1.3f64).min(1.0);
+    let mut tile = || u64::from(rng.random_bool(filled)) << (lowest + rng.random_range(0..3));
+    (0..rows).map(|_| (0..columns).map(|_| tile()).collect()).collect()
+}
+
 fn assert_shape_agrees<const R: usize, const C: usize>() {
-    let mut rng = seeded((R * 4 + C) as u64);
     let weigh = |line: &[u8]| line.iter().fold(1, |sum, &exponent| sum * 17 + u64::from(exponent));
     let table = LineTable::<u64, R, C>::new(weigh);
-    for _ in 0..1500 {
-        let lowest = rng.random_range(1..=13);
-        let filled = rng.random_range(0.0..1.3f64).min(1.0);
-        let mut tile = || u64::from(rng.random_bool(filled)) << (lowest + rng.random_range(0..3));
-        let rows = [[(); C]; R].map(|row| row.map(|()| tile()));
+    let boards = grids_of_shape((R, C), small_tiles)
+        .prop_filter("a small board has no 1", |rows| !rows.concat().contains(&1));
+    Cases::seeded((R * 4 + C) as u64).check(1500, (boards, any::<u64>()), |(rows, random)| {
         let small = SmallBoard::<R, C>::from_rows(&rows).unwrap();
         let general = Board::from_rows(&rows).unwrap();
 
@@ -54,9 +60,9 @@ fn assert_shape_agrees<const R: usize, const C: usize>() {
         let (canonical, symmetry) = small.canonical();
         assert_eq!((canonical.into(), symmetry), general.canonical());
 
-        let (odds, seed) = (SpawnOdds::with_fours(0.5).unwrap(), rng.next_u64());
-        let spawned = small.spawn(odds, &mut seeded(seed)).map(Board::from);
-        assert_eq!(spawned, general.spawn(odds, &mut seeded(seed)));
+        let (odds, rng) = (SpawnOdds::with_fours(0.5).unwrap(), &mut RandomFn(|| random));
+        let spawned = small.spawn(odds, rng).map(Board::from);
+        assert_eq!(spawned, general.spawn(odds, rng));
         assert!(
             small
                 .spawns(odds)
@@ -74,7 +80,7 @@ fn assert_shape_agrees<const R: usize, const C: usize>() {
             )
         });
         assert_eq!(table.sum(small), lines.sum::<u64>());
-    }
+    });
 }
 
 #[test]

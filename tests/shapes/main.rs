@@ -2,10 +2,15 @@
 //! why these tests stand apart.
 
 mod agreement;
+#[path = "../library/property.rs"]
+mod property;
 
 use agreement::{Rows, assert_boards_agree, on_board, on_plain_rows};
+use property::{Cases, grids, grids_of_shape};
+use proptest::prelude::*;
+use proptest::sample::select;
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use slideroll::tiles::{FixedBoard, SmallBoard, TileBoard};
 use slideroll::{Direction, reference};
@@ -24,35 +29,39 @@ fn tiles(rng: &mut Random, rows: usize, columns: usize, top: u32) -> Rows {
     (0..rows).map(|_| (0..columns).map(|_| tile()).collect()).collect()
 }
 
+fn assert_shape_agrees(cases: &mut Cases, count: u32, shape: (usize, usize), top: u32) {
+    let boards = grids(Just(shape), |rng, rows, columns| tiles(rng, rows, columns, top));
+    cases.check(count, (boards, any::<u64>()), |(rows, random)| assert_boards_agree(&rows, random));
+}
+
 #[test]
 fn every_shape_to_8x8_agrees_on_both_sides_of_every_limit() {
-    let rng = &mut Random::seed_from_u64(1);
+    let cases = &mut Cases::seeded(1);
     for shape in 0..64 {
-        for top in LIMITS.repeat(12) {
-            assert_boards_agree(&tiles(rng, shape / 8 + 1, shape % 8 + 1, top), rng.next_u64());
+        for top in LIMITS {
+            assert_shape_agrees(cases, 12, (shape / 8 + 1, shape % 8 + 1), top);
         }
     }
 }
 
 #[test]
 fn larger_shapes_agree_on_both_sides_of_every_word() {
-    let rng = &mut Random::seed_from_u64(2);
+    let cases = &mut Cases::seeded(2);
     for long in [9, 15, 16, 17, 24, 25, 32, 33, 48, 63, 64] {
-        for (rows, columns) in [(1, long), (long, 1), (2, long), (long, 3), (9, long.min(17))] {
+        for shape in [(1, long), (long, 1), (2, long), (long, 3), (9, long.min(17))] {
             for top in [3, 13, 14, 15, 40] {
-                assert_boards_agree(&tiles(rng, rows, columns, top), rng.next_u64());
+                assert_shape_agrees(cases, 1, shape, top);
             }
         }
-        assert_boards_agree(&tiles(rng, long, long, 14), rng.next_u64());
+        assert_shape_agrees(cases, 1, (long, long), 14);
     }
 }
 
 /// Large random boards nearly always have all four moves, so these have one gap or pair at most.
 #[test]
 fn nearly_stuck_boards_agree() {
-    let rng = &mut Random::seed_from_u64(3);
-    for _ in 0..1500 {
-        let [rows, columns] = [(); 2].map(|()| *[1, 2, 5, 7, 8, 9, 16, 17].choose(rng).unwrap());
+    const SIDES: &[usize] = &[1, 2, 5, 7, 8, 9, 16, 17];
+    let boards = grids((select(SIDES), select(SIDES)), |rng, rows, columns| {
         let low = *[2, 1 << 20].choose(rng).unwrap();
         let mut board: Rows = (0..rows)
             .map(|row| (0..columns).map(|column| low << ((row + 2 * column) % 5)).collect())
@@ -61,25 +70,30 @@ fn nearly_stuck_boards_agree() {
             |side: usize| *[0, side - 1, rng.random_range(0..side)].choose(rng).unwrap();
         let (row, column) = (place(rows), place(columns));
         board[row][column] = low << rng.random_range(0..5) >> (40 * rng.random_range(0..2));
-        assert_boards_agree(&board, rng.next_u64());
-    }
+        board
+    });
+    Cases::seeded(3)
+        .check(1500, (boards, any::<u64>()), |(rows, random)| assert_boards_agree(&rows, random));
 }
 
 #[test]
 fn small_boards_agree() {
-    fn check<const R: usize, const C: usize>(rng: &mut Random) {
-        for top in [3, 14, 15].repeat(100) {
-            let (rows, random) = (tiles(rng, R, C, top), rng.next_u64());
+    fn check<const R: usize, const C: usize>(cases: &mut Cases, top: u32) {
+        let boards = grids_of_shape((R, C), |rng, rows, columns| tiles(rng, rows, columns, top));
+        cases.check(100, (boards, any::<u64>()), |(rows, random)| {
             let afterstates =
                 Direction::ALL.map(|to| reference::tiles::slide(&rows, to).0.concat());
             let fits = (afterstates.concat().iter().chain(&rows.concat()))
                 .all(|&tile| tile != 1 && tile <= 32_768);
             let expected = fits.then(|| on_plain_rows(&rows, random));
             assert_eq!(on_board::<SmallBoard<R, C>>(&rows, random), expected);
-        }
+        });
     }
+    let cases = &mut Cases::seeded(4);
     for check in [check::<1, 1>, check::<1, 4>, check::<3, 2>, check::<3, 3>, check::<4, 4>] {
-        check(&mut Random::seed_from_u64(4));
+        for top in [3, 14, 15] {
+            check(cases, top);
+        }
     }
 }
 

@@ -71,8 +71,10 @@ impl Ranks {
 
 #[cfg(test)]
 mod tests {
-    use rand::{RngExt, SeedableRng};
+    use proptest::sample::select;
+    use rand::RngExt;
 
+    use super::super::rules::testing::{Cases, grids_of_shape};
     use super::*;
     use crate::Direction;
     use crate::reference::tiles::slide;
@@ -92,21 +94,22 @@ mod tests {
 
     #[test]
     fn ranks_move_and_double_as_their_tiles_do() {
-        let rng = &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-        for _ in 0..3000 {
-            let mut row = || (0..3).map(|_| 1 << rng.random_range(0..9) >> 1).collect();
-            let mut real = vec![row(), row(), row()];
+        let boards = grids_of_shape((3, 3), |rng, rows, columns| {
+            let mut tile = || 1 << rng.random_range(0..9) >> 1;
+            (0..rows).map(|_| (0..columns).map(|_| tile()).collect()).collect()
+        });
+        let plays = [(); 12].map(|()| select(&Direction::ALL[..]));
+        Cases::seeded(1).check(3000, (boards, plays), |(mut real, play)| {
             let mut twin = ranked(&real);
             let top = |rows: &[Vec<u64>]| rows.concat().into_iter().max().unwrap();
             let (real_top, twin_top) = (top(&real), top(&twin));
-            for _ in 0..12 {
-                let direction = Direction::ALL[rng.random_range(0..4)];
+            for direction in play {
                 (real, twin) = (slide(&real, direction).0, slide(&twin, direction).0);
                 assert!(
                     real.concat().iter().zip(twin.concat()).all(|(&a, b)| (a == 0) == (b == 0))
                 );
                 assert_eq!(top(&real) * twin_top, top(&twin) * real_top);
             }
-        }
+        });
     }
 }

@@ -31,22 +31,23 @@ pub(crate) fn rests_across(lengths: &[u8]) -> [bool; 2] {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::{gapless_rows, lengths, seeded};
+    use proptest::prelude::Just;
+
+    use super::super::testing::{Cases, gapless_rows, lengths};
     use super::*;
     use crate::Direction::{Down, Up};
     use crate::reference::tiles::slide;
 
     #[test]
     fn a_move_that_merges_nothing_is_idle_exactly_where_the_tiles_rest() {
-        let (rng, mut idle) = (&mut seeded(1), 0);
-        for _ in 0..3000 {
-            let rows = gapless_rows(rng, 4, 3, 9);
+        let mut idle = 0;
+        Cases::seeded(1).check(3000, gapless_rows(Just(4), 3, 9), |rows| {
             for (direction, rests) in [Up, Down].into_iter().zip(rests_across(&lengths(&rows))) {
                 let (after, reward) = slide(&rows, direction);
                 assert_eq!(after == rows, rests && reward == 0, "{rows:?}");
                 idle += usize::from(after == rows);
             }
-        }
+        });
         assert!(idle > 300);
     }
 }

@@ -5,6 +5,6 @@ pub(super) mod idle;
 pub(super) mod one_move;
 pub(super) mod quota;
 #[cfg(test)]
-mod testing;
+pub(super) mod testing;
 pub(super) mod twins;
 pub(super) mod two_moves;

@@ -146,19 +146,15 @@ impl BitCount {
 
 #[cfg(test)]
 mod tests {
-    use rand::RngExt;
-
-    use super::super::testing::{gapless_rows, lengths, merges_between, packed, seeded};
+    use super::super::testing::{Cases, gapless_rows, lengths, merges_between, packed};
     use super::*;
     use crate::Direction::{Down, Left, Right, Up};
     use crate::reference::tiles::slide;
     use crate::tiles::packed::{NARROW, WIDE};
 
     fn assert_bounds_the_reference<const BITS: usize, const CHUNKS: usize>() {
-        let rng = &mut seeded(CHUNKS as u64);
-        for _ in 0..1000 {
-            let (count, rank) = (rng.random_range(1..=CHUNKS * CHUNK), rng.random_range(1..=3));
-            let near = gapless_rows(rng, count, CHUNKS * CHUNK, 4);
+        let inputs = (gapless_rows(1..=CHUNKS * CHUNK, CHUNKS * CHUNK, 4), 1..=3u8);
+        Cases::seeded(CHUNKS as u64).check(1000, inputs, |(near, rank)| {
             let mut far = near.clone();
             for (row, length) in far.iter_mut().zip(lengths(&near)) {
                 row.rotate_left(length.into());
@@ -168,7 +164,7 @@ mod tests {
             let merges = |rows, direction| merges_between(&near, &slide(rows, direction).0, rank);
             assert!(pairs.along >= merges(&near, Left).max(merges(&near, Right)));
             assert_eq!(pairs.across, [merges(&near, Up), merges(&far, Down)], "{near:?}");
-        }
+        });
     }
 
     #[test]

@@ -97,9 +97,9 @@ impl Quotas {
 
 #[cfg(test)]
 mod tests {
-    use rand::RngExt;
+    use proptest::prelude::Just;
 
-    use super::super::testing::{gapless_rows, merges_between, seeded};
+    use super::super::testing::{Cases, gapless_rows, merges_between};
     use super::*;
     use crate::reference::tiles::{best_play, slide};
     use crate::tiles::{Board, TileBoard};
@@ -113,14 +113,13 @@ mod tests {
 
     #[test]
     fn every_winning_play_meets_each_quota_when_it_is_due() {
-        let (rng, mut exact) = (&mut seeded(1), 0);
-        for _ in 0..1500 {
-            let (root, moves) = (gapless_rows(rng, 4, 5, 3), rng.random_range(1..=4));
+        let mut exact = 0;
+        Cases::seeded(1).check(1500, (1..=4u8, gapless_rows(Just(4), 5, 3)), |(moves, root)| {
             let (ranks, (tile, play)) =
                 (Ranks::of(&Board::from_rows(&root).unwrap()), best_play(&root, moves));
             // With all three values there, the ranks are the exponents.
             if play.is_empty() || ![2, 4, 8].iter().all(|tile| root.concat().contains(tile)) {
-                continue;
+                return;
             }
             assert!(ceiling(&ranks, moves) >= tile.ilog2() as Rank);
             let (quotas, mut board) = (Quotas::new(&ranks, tile.ilog2() as Rank), root.clone());
@@ -130,7 +129,7 @@ mod tests {
                 assert!(merges_between(&root, &board, rank) >= needed, "{root:?}");
                 exact += usize::from(needed > 0 && merges_between(&root, &board, rank) == needed);
             }
-        }
+        });
         assert!(exact > 500, "a quota was just met only {exact} times");
     }
 }

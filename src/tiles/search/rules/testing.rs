@@ -1,24 +1,34 @@
 //! Boards of ranks in both forms, for the tests of the rules.
 
-use rand::{RngExt, SeedableRng};
-pub(super) use rand_xoshiro::Xoshiro256PlusPlus as Random;
+#[path = "../../../../tests/library/property.rs"]
+mod property;
+
+pub(in crate::tiles::search) use property::{Cases, grids, grids_of_shape};
+use proptest::prelude::{Just, Strategy};
+use rand::RngExt;
 
 use crate::tiles::packed::{set_lane, words_for};
 use crate::tiles::search::ranks::Rank;
 
 pub(super) type Rows = Vec<Vec<u64>>;
 
-pub(super) fn seeded(seed: u64) -> Random {
-    Random::seed_from_u64(seed)
-}
-
 /// Rows of `columns` cells. Each starts with 1 or more tiles of ranks up to `top`, and has no gap.
-pub(super) fn gapless_rows(rng: &mut Random, rows: usize, columns: usize, top: Rank) -> Rows {
-    let mut row = || {
-        let length = rng.random_range(1..=columns);
-        (0..columns).map(|cell| u64::from(cell < length) << rng.random_range(1..=top)).collect()
-    };
-    (0..rows).map(|_| row()).collect()
+pub(super) fn gapless_rows(
+    rows: impl Strategy<Value = usize>,
+    columns: usize,
+    top: Rank,
+) -> impl Strategy<Value = Rows> {
+    let boards = grids((rows, Just(columns)), move |rng, rows, columns| {
+        let mut row = || {
+            let length = rng.random_range(1..=columns);
+            (0..columns).map(|cell| u64::from(cell < length) << rng.random_range(1..=top)).collect()
+        };
+        (0..rows).map(|_| row()).collect()
+    });
+    let is_gapless = |row: &Vec<u64>| row[0] != 0 && row.is_sorted_by_key(|&tile| tile == 0);
+    boards.prop_filter("gapless ranks", move |rows: &Rows| {
+        rows[0].len() == columns && rows.iter().all(|row| is_gapless(row) && !row.contains(&1))
+    })
 }
 
 pub(super) fn lengths(rows: &Rows) -> Vec<u8> {

@@ -40,7 +40,9 @@ pub(crate) fn may_differ_in<const BITS: usize, const CHUNKS: usize>(
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::{gapless_rows, packed, seeded};
+    use proptest::prelude::Just;
+
+    use super::super::testing::{Cases, gapless_rows, packed};
     use super::*;
     use crate::Direction;
     use crate::reference::tiles::slide;
@@ -48,9 +50,8 @@ mod tests {
 
     #[test]
     fn the_two_moves_differ_only_where_the_rule_allows() {
-        let (rng, mut differing) = (&mut seeded(1), 0);
-        for _ in 0..5000 {
-            let rows = gapless_rows(rng, 1, 20, 4);
+        let mut differing = 0;
+        Cases::seeded(1).check(5000, gapless_rows(Just(1), 20, 4), |rows| {
             let line = Row::<NARROW, 3>::load(&packed::<NARROW>(&rows));
             let [forward, back] = [Direction::Left, Direction::Right].map(|direction| {
                 let (after, reward) = slide(&rows, direction);
@@ -64,7 +65,7 @@ mod tests {
                 assert!(!differs || may_differ_in(line, rank), "rank {rank} in {rows:?}");
                 differing += usize::from(differs);
             }
-        }
+        });
         assert!(differing > 1000);
     }
 }

@@ -201,23 +201,34 @@ fn play_down<const BITS: usize>(rank: u8, marks: &mut [Mark]) {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::Strategy;
+    use proptest::sample::select;
     use rand::RngExt;
 
-    use super::super::testing::{merges_between, packed, seeded};
+    use super::super::testing::{Cases, Rows, grids, merges_between, packed};
     use super::*;
     use crate::Direction;
     use crate::reference::tiles::slide;
     use crate::tiles::packed::NARROW;
 
+    /// Boards of ranks with no gap in the first row.
+    fn boards() -> impl Strategy<Value = Rows> {
+        let shapes = select(&[4usize, 8, 20, 64]).prop_flat_map(|most| (1..=most, 1..=most));
+        let boards = grids(shapes, |rng, rows, columns| {
+            let top = rng.random_range(2..=8);
+            let mut tile = |row: usize| 1 << rng.random_range(u8::from(row == 0)..=top) & !1;
+            (0..rows).map(|row| (0..columns).map(|_| tile(row)).collect()).collect()
+        });
+        boards.prop_filter("ranks", |rows: &Rows| {
+            !rows[0].contains(&0) && !rows.concat().contains(&1)
+        })
+    }
+
     /// A bound that is one too low seldom changes a search's answer, so it is tested directly.
     fn assert_bounds_the_reference<const BITS: usize>() {
-        let mut rng = seeded(BITS as u64);
         let mut exact = 0;
-        for round in 0..4000 {
-            let [rows, columns] = [(); 2].map(|()| rng.random_range(1..=[4, 8, 20, 64][round % 4]));
-            let (top, rank) = (rng.random_range(2..=8), rng.random_range(1..=3));
-            let mut tile = |row: usize| 1 << rng.random_range(u8::from(row == 0)..=top) & !1;
-            let tiles = (0..rows).map(|row| (0..columns).map(|_| tile(row)).collect()).collect();
+        Cases::seeded(BITS as u64).check(4000, (boards(), 1..=3u8), |(tiles, rank)| {
+            let (rows, columns) = (tiles.len(), tiles[0].len());
             let words = packed::<BITS>(&tiles);
             let firsts = [Direction::Up, Direction::Down].map(|first| slide(&tiles, first).0);
             let seconds =
@@ -234,7 +245,7 @@ mod tests {
             };
             assert_eq!(may_meet(merges), [true; 2], "rank {rank} in {tiles:?}");
             exact += usize::from(may_meet(merges + 1) == [false; 2]);
-        }
+        });
         assert!(exact > 1000, "the bound was exact only {exact} times");
     }
 
