@@ -268,3 +268,20 @@ fn playing() -> Result<(), Box<dyn Error>> {
     assert_eq!(Solver::new().any_play(&board.into(), 1).moves, Some(vec![]));
     Ok(())
 }
+
+#[test]
+fn codetree_and_refused_memory() -> Result<(), Box<dyn Error>> {
+    let input = slideroll::text::read_codetree_dice(&b"2 7\n1 1\n2 3\n"[..], Layout::Plain)?;
+    let DiceCase { grid, rolls } = &input.cases[0];
+    assert_eq!((grid.to_rows(), *rolls), (vec![vec![1, 1], vec![2, 3]], 7));
+    assert_eq!(slideroll::text::MAX_CASES, 100_000);
+
+    let regions: Result<Regions, GridError> = Regions::try_new(grid);
+    assert_eq!(regions?.count(), 3);
+    assert_eq!(GridError::OutOfMemory.to_string(), WalkError::OutOfMemory.to_string());
+    let cycle: Option<Cycle> = Walk::new(grid, Pose::default())?.cycle_within(1);
+    assert_eq!(cycle, None);
+    let outcome = Solver::new().stop_if_out_of_memory(true).best_tile(&"2 2".parse()?, 1);
+    assert!(outcome.best_tile == 4 && outcome.stopped != Some(Stop::OutOfMemory));
+    Ok(())
+}

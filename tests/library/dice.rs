@@ -211,6 +211,9 @@ fn walks_and_their_cycles_agree_roll_by_roll() {
         let length = history.len() as u64 - 1 - tail;
         let lap = history.last().unwrap().1 - history[tail as usize].1;
         assert_eq!((cycle.tail, cycle.length, cycle.score), (tail, length, lap));
+        for rolls in [0, tail + length - 1, tail + length, few, many] {
+            assert_eq!(walk.cycle_within(rolls), (rolls >= tail + length).then_some(cycle));
+        }
 
         for rolls in [0, 1, tail, tail + length, few, many, u64::MAX] {
             let laps = rolls.saturating_sub(tail) / length;

@@ -25,6 +25,10 @@ static SHARED: LazyLock<Mutex<Shared>> = LazyLock::new(|| {
     })
 });
 
+/// Held by an interruption while it waits for `SHARED`. A main thread that writes without pause
+/// could otherwise take that lock back every time.
+static INTERRUPTION: Mutex<()> = Mutex::new(());
+
 struct Shared {
     /// Drops colours unless it is a terminal that wants them.
     stdout: AutoStream<Stdout>,
@@ -94,6 +98,7 @@ impl Output {
     }
 
     fn write_pending(&mut self, count: usize) -> io::Result<()> {
+        drop(lock(&INTERRUPTION));
         let mut shared = lock(&SHARED);
         shared.lines.extend(self.pending.drain(..count));
         shared.write_lines()
@@ -119,6 +124,7 @@ impl Write for Output {
 
 /// Writes the finished answers, says what is left, and exits, unless the main thread is doing so.
 pub fn exit_interrupted(status: i32) {
+    let _waiting = lock(&INTERRUPTION);
     let mut shared = lock(&SHARED);
     if !shared.is_closed {
         let _ = shared.write_lines();

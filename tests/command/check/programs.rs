@@ -98,7 +98,7 @@ fn the_report_of_a_time_out_is_short() {
     let lines: Vec<_> =
         ran.stdout.lines().map(|line| line.split([':', ' ']).next().unwrap()).collect();
     assert_eq!(lines[..6], ["TLE", "", "input", "ended", "hint", "clue"], "{ran:?}");
-    assert!(lines.len() <= 7 && ran.stdout.contains("--timeout 1), after 0."), "{ran:?}");
+    assert!(lines.len() <= 7 && ran.stdout.contains(" s of CPU time"), "{ran:?}");
 }
 
 #[test]

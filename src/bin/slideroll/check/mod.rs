@@ -1,5 +1,6 @@
 //! Testing someone's program: find an input that it fails, shrink that, and say what else it does.
 
+mod build;
 mod candidates;
 mod clues;
 mod explain;
@@ -14,8 +15,9 @@ mod startup;
 mod stream;
 mod trial;
 
+pub use build::Built;
 pub use judge::Judge;
-pub use program::{Built, Program};
+pub use program::Program;
 pub use report::Report;
 pub use search::Plan;
 pub use trial::Variant;

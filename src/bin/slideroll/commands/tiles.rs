@@ -15,6 +15,8 @@ use crate::{console, input, json, notation, plural, render, signals};
 
 const QUIET_SEARCH: Duration = Duration::from_secs(1);
 const LONG_PROOF: Duration = Duration::from_secs(2);
+/// Showing a play with more cells in all its boards would delay the end after Ctrl-C.
+const MOST_CELLS_AFTER_INTERRUPTION: usize = 50_000;
 
 #[derive(Serialize)]
 struct PlayJson {
@@ -98,7 +100,10 @@ fn search_all(
         spinner.inspect(ProgressBar::finish_and_clear);
 
         let moves = outcome.moves.as_deref().unwrap_or_default();
-        show(board, moves, shared, out)?;
+        let cells = moves.len() * board.rows() * board.columns();
+        if outcome.stopped != Some(Stop::Cancelled) || cells <= MOST_CELLS_AFTER_INTERRUPTION {
+            show(board, moves, shared, out)?;
+        }
         if shared.json {
             let object = SearchJson {
                 best_tile: outcome.best_tile,

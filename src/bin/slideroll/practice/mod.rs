@@ -4,11 +4,13 @@
 mod case;
 pub mod dice;
 mod rules;
+mod sizes;
 mod suite;
 pub mod tiles;
 
 pub use case::{Case, Shape, Solved};
-pub use rules::{Rules, Sizes};
+pub use rules::Rules;
+pub use sizes::Sizes;
 pub use suite::Suite;
 
 use crate::random::Random;

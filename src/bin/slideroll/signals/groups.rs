@@ -4,6 +4,7 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -11,12 +12,13 @@ use crate::lock::lock;
 
 /// Their leaders are not yet reaped, so none of these numbers can have passed to a stranger.
 static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+static ARE_ALL_KILLED: AtomicBool = AtomicBool::new(false);
 
 /// Starts a program as the leader of a new group. [`kill`] it before reaping it.
 pub fn spawn(command: &mut Command) -> io::Result<Child> {
     // Held throughout, so that no program starts between a signal to all and what follows it.
     let mut groups = lock(&GROUPS);
-    if super::is_cancelled() {
+    if ARE_ALL_KILLED.load(Relaxed) {
         return Err(io::ErrorKind::Interrupted.into());
     }
     let leader = command.process_group(0).spawn()?;
@@ -30,7 +32,9 @@ pub fn kill(leader: &Child) {
     lock(&GROUPS).retain(|&other| other != group);
 }
 
+/// No program starts after this.
 pub(super) fn kill_all() {
+    ARE_ALL_KILLED.store(true, Relaxed);
     signal_each(&lock(&GROUPS), Signal::KILL);
 }
 

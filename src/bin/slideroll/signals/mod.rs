@@ -13,7 +13,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use signal_hook::consts::*;
 use signal_hook::flag::{register, register_conditional_shutdown};
@@ -24,9 +24,9 @@ use crate::{memory, output};
 
 /// How often the watcher looks at the flags.
 const TICK: Duration = Duration::from_millis(10);
-/// How long the main thread has to stop by itself, outside [`stopping_by_itself`] and inside it.
-const SHORT_GRACE: Duration = Duration::from_millis(30);
-const LONG_GRACE: Duration = Duration::from_secs(2);
+/// The ticks that the main thread has to stop by itself, outside [`stopping_by_itself`] and inside it.
+const SHORT_GRACE: u32 = 3;
+const LONG_GRACE: u32 = 200;
 const WATCHER_STACK: usize = 128 << 10;
 
 #[derive(Default)]
@@ -101,11 +101,12 @@ pub fn fail_if_cancelled() -> Result<(), Failure> {
     if is_cancelled() { Err(Failure::Interrupted) } else { Ok(()) }
 }
 
-/// Runs work that polls the flag or is brief, and whose result an interruption must not lose.
+/// Runs work that polls the flag or is brief, and whose result an interruption must not lose. If
+/// the flag is set by its end, the caller is trusted to wind up too.
 pub fn stopping_by_itself<T>(work: impl FnOnce() -> T) -> T {
     let before = STATE.stops_by_itself.swap(true, Relaxed);
     let result = work();
-    STATE.stops_by_itself.store(before, Relaxed);
+    STATE.stops_by_itself.store(before || is_cancelled(), Relaxed);
     result
 }
 
@@ -140,14 +141,12 @@ fn watch() {
     #[cfg(unix)]
     groups::kill_all();
 
-    let started = Instant::now();
-    let mut last_polling = started;
-    while last_polling.elapsed() < SHORT_GRACE && started.elapsed() < LONG_GRACE {
+    for tick in 1..=LONG_GRACE {
         thread::sleep(TICK);
         // Not sooner: `timeout` sends one signal twice, to us and to our group.
         STATE.next_signal_exits.store(true, Relaxed);
-        if STATE.stops_by_itself.load(Relaxed) {
-            last_polling = Instant::now();
+        if tick >= SHORT_GRACE && !STATE.stops_by_itself.load(Relaxed) {
+            break;
         }
     }
     output::exit_interrupted(Status::Stopped as i32);

@@ -164,6 +164,12 @@ fn of_tiles<'a>(failures: &[&Observation], moves: u8) -> Vec<Condition<'a>> {
         |least| format!("with a side of at least {least}"),
         side,
     ));
+    let made = |seen: &Observation| {
+        let is_new = seen.case.numbers.iter().all(|&tile| i128::from(tile) < seen.expected);
+        if is_new { seen.expected as usize } else { 0 }
+    };
+    let phrase = |least| format!("where the best play makes a new tile of at least {least}");
+    conditions.extend(at_least(failures, NOTABLE_TILE, phrase, made));
     let phrase = |least| format!("whose answer is at least {least}");
     conditions.extend(at_least(failures, NOTABLE_TILE, phrase, |seen| seen.expected as usize));
     conditions

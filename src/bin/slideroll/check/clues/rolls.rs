@@ -94,7 +94,7 @@ fn ways_scoring(scored: i128, case: &Case, roll: &Roll, die: Die) -> Vec<Directi
 /// The size that the right cell's region would need to score this.
 fn region_scoring(scored: i128, roll: &Roll) -> Option<usize> {
     let number = i128::from(roll.step.number);
-    usize::try_from(scored / number).ok().filter(|_| scored % number == 0)
+    usize::try_from(scored / number).ok().filter(|&size| size > 0 && scored % number == 0)
 }
 
 fn what_would_score(scored: i128, case: &Case, roll: &Roll, die: Die) -> String {
@@ -153,10 +153,10 @@ pub fn compare_walks(
     die: Die,
 ) -> Result<Vec<String>, Failure> {
     let failing = judge.observations[..sampled].iter().filter(|seen| seen.wrong_answer().is_some());
-    // On a tiny grid nearly every roll bounces, so the larger ones come first.
     let failing = failing.map(|seen| seen.case.clone()).unique_by(|case| case.numbers.clone());
-    let failing =
-        failing.sorted_by_key(|case| (case.shape.rows.min(case.shape.columns) < 3, case.rolls));
+    // On a narrow grid nearly every roll bounces, and among equal cells a stray die goes unnoticed.
+    let is_narrow = |case: &Case| case.shape.rows.min(case.shape.columns) == 2;
+    let failing = failing.sorted_by_cached_key(|case| (is_narrow(case), percent_alike(case)));
     let mut walks = Vec::new();
     for case in failing.take(MOST_GRIDS).collect_vec() {
         let case = Case { rolls: case.rolls.min(MOST_ROLLS_COMPARED), ..case };
@@ -164,6 +164,11 @@ pub fn compare_walks(
         walks.extend(first.and_then(|trial| trial.observation(judge.variant)));
     }
     Ok(if walks.len() < FEWEST_GRIDS { Vec::new() } else { common_traits(&walks, die) })
+}
+
+/// The share of cells that equal the one before in reading order.
+fn percent_alike(case: &Case) -> usize {
+    100 * case.numbers.windows(2).filter(|pair| pair[0] == pair[1]).count() / case.numbers.len()
 }
 
 /// Each walk ends at its first wrong roll.

@@ -1,6 +1,5 @@
 //! One run of someone's program, which may do anything.
 
-mod build;
 mod capture;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -13,7 +12,6 @@ use std::io::{self, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-pub use self::build::Built;
 use self::capture::Captured;
 use self::platform::{Group, Pipes};
 use self::timer::Timer;
@@ -57,7 +55,7 @@ impl Program<'_> {
     }
 }
 
-fn run(
+pub fn run(
     mut command: Command,
     input: &str,
     timeout: Duration,

@@ -66,8 +66,14 @@ impl Usage {
         let processes = system.processes();
         let mut usage = Self::default();
         for (&id, process) in processes {
-            // Windows reuses the numbers of parents that have ended, which can close a loop.
-            let ancestors = std::iter::successors(Some(id), |id| processes.get(id)?.parent());
+            // Windows keeps the number of a parent that has ended, and gives it to later processes.
+            let parent = |id: &Pid| {
+                let child = processes.get(id)?;
+                let parent = processes.get(&child.parent()?)?;
+                (parent.start_time() <= child.start_time()).then(|| parent.pid())
+            };
+            // Start times are whole seconds, so that can still close a loop.
+            let ancestors = std::iter::successors(Some(id), parent);
             if !ancestors.take(processes.len()).any(|ancestor| ancestor == root) {
                 continue;
             }

@@ -16,8 +16,7 @@ const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 type Chunk = (Stream, Vec<u8>);
 
 pub fn spawn(command: Command) -> io::Result<(Group, Pipes)> {
-    let mut flags = CreationFlags(Default::default());
-    flags.0.0 = CREATE_NEW_PROCESS_GROUP;
+    let flags = CreationFlags(CREATE_NEW_PROCESS_GROUP);
     // With `KillOnDrop`, the system ends the job if we end first, however that happens.
     let mut job =
         CommandWrap::from(command).wrap(flags).wrap(JobObject).wrap(KillOnDrop).spawn()?;

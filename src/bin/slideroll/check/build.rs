@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::Ending;
-use crate::check::shown::as_text;
+use super::program::{self, Ending};
+use super::shown::as_text;
 use crate::exit::Failure;
 use crate::signals;
 
@@ -156,7 +156,7 @@ fn main_classes(folder: &Path, package: &str, classes: &mut Vec<String>) -> std:
 fn compile(mut command: Command, source: &Path, folder: &Path) -> Result<(), Failure> {
     // A compiler that is interrupted leaves its own temporary files, so they go with ours.
     command.env("TMPDIR", folder);
-    let run = super::run(command, "", COMPILE_TIMEOUT, &signals::is_cancelled)
+    let run = program::run(command, "", COMPILE_TIMEOUT, &signals::is_cancelled)
         .map_err(|error| {
             Failure::in_file(source, format_args!("cannot run its compiler: {error}"))
         })?
