@@ -59,7 +59,7 @@ fn state_left_between_counted_cases_is_caught() {
     let report = check("tiles", "best-not-reset count", "--count --cases 60").json();
     let found = &report["counterexample"];
     let input = found["input"].as_str().unwrap();
-    assert!(input.starts_with("2\n") && clues(&report)[0].contains("between cases"), "{report}");
+    assert!(input == "2\n1\n4\n1\n2\n" && clues(&report)[0].contains("between cases"), "{report}");
     assert_eq!(slideroll("tiles --count", input).output().trim_end(), found["expected"]);
 }
 

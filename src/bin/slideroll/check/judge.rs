@@ -30,7 +30,9 @@ pub struct Judge<'a> {
     pub observations: Vec<Observation>,
     pub program: Program<'a>,
     threads: usize,
-    deadline: Option<Instant>,
+    /// What the present stage does, and when it is cut off.
+    stage: Option<(&'static str, Instant)>,
+    has_warned_of_time: bool,
     progress: ProgressBar,
     has_warned_of_crash: bool,
 }
@@ -49,7 +51,8 @@ impl<'a> Judge<'a> {
             observations: Vec::new(),
             program,
             threads: threads.min(MOST_THREADS),
-            deadline: None,
+            stage: None,
+            has_warned_of_time: false,
             progress,
             has_warned_of_crash: false,
         }
@@ -57,14 +60,29 @@ impl<'a> Judge<'a> {
 
     /// Starts a stage that is cut off after `time`.
     pub fn begin(&mut self, activity: &'static str, most_runs: usize, time: Duration) {
-        self.deadline = Some(Instant::now() + time);
+        self.end_stage();
+        self.stage = Some((activity, Instant::now() + time));
         self.progress.set_message(activity);
         self.progress.set_length(most_runs as u64);
         self.progress.set_position(0);
     }
 
+    /// Warns, once, if a stage was cut off.
+    pub fn end_stage(&mut self) {
+        if let Some((activity, deadline)) = self.stage.take()
+            && Instant::now() >= deadline
+            && !std::mem::replace(&mut self.has_warned_of_time, true)
+        {
+            let warning = format!(
+                "warning: time ran out while {activity}, so the report may vary and miss clues; --size N can help"
+            );
+            self.progress.suspend(|| console::say(warning));
+        }
+    }
+
     pub fn must_stop(&self) -> bool {
-        signals::is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        signals::is_cancelled()
+            || self.stage.is_some_and(|(_, deadline)| Instant::now() >= deadline)
     }
 
     /// Makes the test of one case, unless its answer takes too long to prove.

@@ -43,7 +43,7 @@ pub fn examine(judge: &mut Judge<'_>, plan: &Plan<'_>) -> Result<Option<Countere
         first_wrong_roll: None,
     };
     if found.trial.test.cases.len() > 1 {
-        (found.trial, found.shrinking) = shrink::drop_cases(judge, found.trial)?;
+        (found.trial, found.shrinking) = shrink::shrink_group(judge, found.trial)?;
     }
     if found.trial.test.single().is_some() {
         found = diagnose(judge, found, plan.seed)?;
@@ -53,6 +53,7 @@ pub fn examine(judge: &mut Judge<'_>, plan: &Plan<'_>) -> Result<Option<Countere
     if found.clues.is_empty() && found.mistake.is_none() && !signals::is_cancelled() {
         found.clues.push(clues::what_was_tried(judge));
     }
+    judge.end_stage();
     Ok(Some(found))
 }
 

@@ -84,12 +84,14 @@ impl Report<'_> {
         let is_time_out = *verdict == Verdict::TimeLimitExceeded;
         if is_time_out && test.input.lines().count() > MOST_SLOW_LINES {
             let header = test.input.lines().nth(self.variant.is_counted.into()).unwrap_or_default();
-            let hint = if self.saved.is_some() { "" } else { "; --save DIR keeps it" };
+            let is_kept = self.saved.is_some() || found.file.is_some();
+            let hint = if is_kept { "" } else { "; --save DIR keeps it" };
             field(out, "input", [format!("a large one, with the header \"{header}\"{hint}")])?;
         } else {
             let shrunk = match found.shrinking {
                 Shrinking::NotTried => "",
                 Shrinking::OutOfTime => ", shrunk until time ran out",
+                Shrinking::Interrupted => ", shrunk until interrupted",
                 Shrinking::Finished => ", shrunk",
             };
             writeln!(out, "{LABEL}input{shrunk}:{LABEL:#}\n{}", test.input)?;
@@ -103,11 +105,8 @@ impl Report<'_> {
             field(out, "ended", [ending])?;
         }
         if is_time_out {
-            field(
-                out,
-                "hint",
-                ["--timeout SECONDS allows more time, and --size N keeps inputs small".into()],
-            )?;
+            let size = if found.file.is_some() { "" } else { ", and --size N keeps inputs small" };
+            field(out, "hint", [format!("--timeout SECONDS allows more time{size}")])?;
         }
         if let Some(mistake) = &found.mistake {
             field(out, "mistake", [format!("answers match a solver in which {mistake}")])?;

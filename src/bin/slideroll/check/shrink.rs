@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 use super::judge::Judge;
 use super::trial::{Trial, Verdict};
 use crate::exit::Failure;
-use crate::practice::{Case, Mistake};
+use crate::practice::{Case, Mistake, Problem};
 use crate::random::Random;
+use crate::signals;
 
 const MOST_RUNS: usize = 2000;
 const MOST_TIME: Duration = Duration::from_secs(20);
@@ -22,73 +23,96 @@ const LONGEST_LEAD_SIDE: usize = 4;
 pub enum Shrinking {
     NotTried,
     OutOfTime,
+    Interrupted,
     /// No simpler step was left to try.
     Finished,
 }
 
 impl Shrinking {
     fn ended(is_finished: bool) -> Self {
-        if is_finished { Self::Finished } else { Self::OutOfTime }
-    }
-}
-
-/// Shrinks an input of several cases: to one of them if it fails alone, or else by leaving some out.
-pub fn drop_cases(judge: &mut Judge<'_>, mut best: Trial) -> Result<(Trial, Shrinking), Failure> {
-    judge.begin("shrinking", MOST_RUNS, MOST_TIME);
-    let (variant, verdict, cases) = (judge.variant, best.verdict, best.test.cases.clone());
-    let alone = |index: usize| Some(variant.test(vec![cases[index].clone()]));
-    if let Some((_, single)) =
-        judge.first(0..cases.len(), &alone, &|other| other != Verdict::Accepted)?
-    {
-        return Ok((single, Shrinking::NotTried));
-    }
-    while best.test.cases.len() > 2 {
-        let without = |index: usize| {
-            let mut cases = best.test.cases.clone();
-            cases.remove(index);
-            Some(variant.test(cases))
-        };
-        match judge.first(0..best.test.cases.len(), &without, &|other| other == verdict)? {
-            Some((_, simpler)) => best = simpler,
-            None => break,
+        match (is_finished, signals::is_cancelled()) {
+            (true, _) => Self::Finished,
+            (false, true) => Self::Interrupted,
+            (false, false) => Self::OutOfTime,
         }
     }
-    Ok((best, Shrinking::ended(!judge.must_stop())))
 }
 
-/// Shrinks an input of one case. Starts from `lead` instead if that fails alike.
+/// Shrinks an input of several cases, to one of them if that fails alone.
+pub fn shrink_group(judge: &mut Judge<'_>, group: Trial) -> Result<(Trial, Shrinking), Failure> {
+    if let Some(single) = failing_alone(judge, &group)? {
+        return Ok((single, Shrinking::NotTried));
+    }
+    let (group, shrinking) = shrink(judge, group, None)?;
+    Ok(match failing_alone(judge, &group)? {
+        Some(single) => (single, Shrinking::NotTried),
+        None if judge.must_stop() => (group, Shrinking::ended(false)),
+        None => (group, shrinking),
+    })
+}
+
+fn failing_alone(judge: &mut Judge<'_>, group: &Trial) -> Result<Option<Trial>, Failure> {
+    let (variant, cases) = (judge.variant, &group.test.cases);
+    judge.begin("trying each case alone", cases.len(), MOST_TIME);
+    let alone = |index: usize| Some(variant.test(vec![cases[index].clone()]));
+    let failed = judge.first(0..cases.len(), &alone, &|verdict| verdict != Verdict::Accepted)?;
+    Ok(failed.map(|(_, trial)| trial))
+}
+
+/// Starts from `lead` instead if that fails alike.
 pub fn shrink(
     judge: &mut Judge<'_>,
     mut best: Trial,
     mut lead: Option<Case>,
 ) -> Result<(Trial, Shrinking), Failure> {
     judge.begin("shrinking", MOST_RUNS, MOST_TIME);
-    let (problem, verdict, test) = (judge.problem, best.verdict, judge.tester());
-    let last_run = judge.observations.len() + MOST_RUNS;
-    let mut tried = FxHashSet::default();
+    let (problem, variant, verdict) = (judge.problem, judge.variant, best.verdict);
+    let (mut tried, mut runs_left) = (FxHashSet::default(), MOST_RUNS);
     // Going on from where the last step was found spares trying the hopeless ones again and again.
     let mut resume_at = 0;
     loop {
-        let mut steps: Vec<_> =
-            problem.simpler(&best.test.cases[0].case).into_iter().enumerate().collect();
+        let cases = best.test.cases.iter().map(|solved| solved.case.clone()).collect_vec();
+        let mut steps = simpler(problem, &cases).into_iter().enumerate().collect_vec();
         steps.sort_by_key(|&(place, _)| place < resume_at);
-        let steps = lead.take().map(|lead| (0, lead)).into_iter().chain(steps);
+        let steps = lead.take().map(|lead| (0, vec![lead])).into_iter().chain(steps);
         let mut steps: Vec<_> = steps
             .filter(|(_, step)| !tried.contains(step))
             .unique_by(|(_, step)| step.clone())
             .collect();
-        let (all, runs_left) = (steps.len(), last_run.saturating_sub(judge.observations.len()));
+        let are_all_allowed = steps.len() <= runs_left;
         steps.truncate(runs_left);
 
-        let step = |index: usize| test(steps[index].1.clone());
+        let step = |index: usize| {
+            let solved = steps[index].1.iter().map(|case| problem.solved(case.clone()));
+            Some(variant.test(solved.collect::<Option<_>>()?))
+        };
         let Some((index, simpler)) =
             judge.first(0..steps.len(), &step, &|other| other == verdict)?
         else {
-            return Ok((best, Shrinking::ended(all <= runs_left && !judge.must_stop())));
+            return Ok((best, Shrinking::ended(are_all_allowed && !judge.must_stop())));
         };
-        (best, resume_at) = (simpler, steps[index].0);
+        (best, resume_at, runs_left) = (simpler, steps[index].0, runs_left - index - 1);
         tried.extend(steps.into_iter().take(index).map(|(_, step)| step));
     }
+}
+
+/// The inputs with some cases left out, and then with one case a step simpler. Each is a copy, so
+/// a user's long file only loses its eighths until it is short.
+fn simpler(problem: &dyn Problem, cases: &[Case]) -> Vec<Vec<Case>> {
+    const PARTS: usize = 8;
+    let part = cases.len().div_ceil(PARTS);
+    let without =
+        |start: usize| [&cases[..start], &cases[cases.len().min(start + part)..]].concat();
+    let fewer = (0..cases.len()).step_by(part).map(without).filter(|rest| !rest.is_empty());
+    if part > 1 {
+        return fewer.collect();
+    }
+    let replacing =
+        |index: usize, new: &[Case]| [&cases[..index], new, &cases[index + 1..]].concat();
+    let steps = (0..cases.len()).flat_map(|index| {
+        problem.simpler(&cases[index]).into_iter().map(move |step| replacing(index, &[step]))
+    });
+    fewer.chain(steps).collect()
 }
 
 /// The smallest input found that a known mistake gets wrong, if it is smaller than `known`. This

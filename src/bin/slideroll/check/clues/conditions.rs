@@ -149,8 +149,6 @@ fn of_tiles<'a>(failures: &[&Observation], moves: u8) -> Vec<Condition<'a>> {
                 last.is_some_and(|last| last.is_horizontal() == next.is_horizontal())
             }),
         ),
-        needs("moves left or right", Box::new(|_, next| next.is_horizontal())),
-        needs("moves up or down", Box::new(|_, next| !next.is_horizontal())),
     ];
     for direction in Direction::ALL {
         conditions

@@ -3,6 +3,8 @@
 //! The number of rolls is part of the input, so the same grid with 1, 2, 3... rolls shows what the
 //! program scores for each. Its die may have strayed earlier, onto cells that score the same.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 use slideroll::Direction;
 use slideroll::dice::{Die, Face};
@@ -173,8 +175,9 @@ fn percent_alike(case: &Case) -> usize {
 
 /// Each walk ends at its first wrong roll.
 fn common_traits(walks: &[Observation], die: Die) -> Vec<String> {
-    let (mut wrong, mut right, mut right_rolls, mut causes) =
-        (Vec::new(), Vec::new(), 0, Vec::new());
+    let (mut wrong, mut right, mut right_rolls) = (Vec::new(), Vec::new(), 0);
+    // Of the first wrong rolls, those that a neighbour would explain, and those that a size would.
+    let (mut strays, mut sizes) = (0, Vec::new());
     for seen in walks {
         let rolls = rolls_of(&seen.case, die);
         wrong.extend(traits(&rolls));
@@ -182,16 +185,8 @@ fn common_traits(walks: &[Observation], die: Die) -> Vec<String> {
         right_rolls += rolls.len() - 1;
         let last = &rolls[rolls.len() - 1];
         let Some(scored) = scored(seen, last) else { continue };
-        if !ways_scoring(scored, &seen.case, last, die).is_empty() {
-            causes.push("what a roll in another direction would");
-        }
-        causes.extend(region_scoring(scored, last).map(|size| {
-            if size < last.step.region_size {
-                "the right number times too small a region"
-            } else {
-                "the right number times too large a region"
-            }
-        }));
+        strays += usize::from(!ways_scoring(scored, &seen.case, last, die).is_empty());
+        sizes.extend(region_scoring(scored, last).map(|size| size.cmp(&last.step.region_size)));
     }
     let grids = walks.len();
     let is_common = |count: usize| count as f64 >= SHARE_OF_WRONG * grids as f64;
@@ -216,12 +211,17 @@ fn common_traits(walks: &[Observation], die: Die) -> Vec<String> {
             "On {grids} failing grids, {count} of the first wrong rolls {phrase}, against {earlier} of the {before} before them."
         ));
     }
-    let causes = causes.into_iter().counts().into_iter().filter(|&(_, count)| is_common(count));
-    if let Some((cause, count)) = causes.max_by_key(|&(cause, count)| (count, cause)) {
-        sentences.push(format!(
-            "On {count} of {grids} failing grids, the first wrong roll scores {cause}."
-        ));
-    }
+    let region = match sizes.iter().all_equal_value() {
+        Ok(Ordering::Less) => "the right number times too small a region",
+        Ok(_) => "the right number times too large a region",
+        Err(_) => "the right number times another size of region",
+    };
+    let causes = [(strays, "what a roll in another direction would"), (sizes.len(), region)];
+    sentences.extend(causes.into_iter().filter(|&(count, _)| is_common(count)).map(
+        |(count, cause)| {
+            format!("On {count} of {grids} failing grids, the first wrong roll scores {cause}.")
+        },
+    ));
     sentences
 }
 
