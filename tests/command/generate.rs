@@ -86,3 +86,23 @@ fn codetree_grids_are_square_and_have_the_mirrored_dies_answers() {
         assert!(input.lines().skip(1).all(|row| !row.contains(['7', '8', '9'])));
     }
 }
+
+#[test]
+fn saving_makes_the_folder_and_takes_the_largest_size() {
+    let folder = tempfile::tempdir().unwrap();
+    run(command("generate dice --seed 1 --size 20x2 --save new/cases").current_dir(&folder), "")
+        .output();
+    let input = fs::read_to_string(folder.path().join("new/cases/dice-1-1.in")).unwrap();
+    assert!(input.starts_with("20 2 ") && input.lines().count() == 21, "{input}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_case_that_cannot_be_saved_whole_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = r#"ulimit -f 0; exec "$0" generate dice --seed 1 --save ."#;
+    let mut limited = std::process::Command::new("sh");
+    run(limited.args(["-c", script, crate::run::SLIDEROLL]).current_dir(&folder), "")
+        .assert_refused("dice-1-1.in");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}

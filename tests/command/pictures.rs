@@ -78,3 +78,14 @@ fn a_picture_replaces_the_old_one_whole_or_not_at_all() {
     assert_eq!(fs::read_to_string(&old).unwrap(), picture("dice", GRID));
     assert!(link.is_symlink() && fs::metadata(&old).unwrap().permissions().mode() & 0o777 == 0o640);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_picture_can_go_to_standard_output_or_through_a_new_link() {
+    let (folder, expected) = (tempfile::tempdir().unwrap(), picture("dice", GRID));
+    let script = r#"cat > in; ln -s target link; "$0" dice in --svg link
+        "$0" dice in --svg /dev/stdout >> appended; "$0" dice in --svg /dev/stdout; cat appended target"#;
+    let mut shell = std::process::Command::new("sh");
+    let ran = run(shell.args(["-c", script, crate::run::SLIDEROLL]).current_dir(&folder), GRID);
+    assert_eq!(ran.output(), format!("12\n{expected}12\n{expected}12\n{expected}"));
+}

@@ -72,6 +72,42 @@ fn a_walk_with_a_long_cycle_is_folded_too() {
 }
 
 #[test]
+fn a_play_marks_the_tiles_that_each_move_made() {
+    assert_snapshot!(
+        slideroll("tiles --explain --play LURDD", "3\n4 2 2\n4 0 4\n8 8 8\n").output()
+    );
+}
+
+/// The walk has a tail of 28 rolls and a cycle of 72, so it folds from 172 rolls on.
+#[test]
+fn each_line_of_a_folded_walk_is_that_of_the_whole_walk() {
+    let table = |rolls: u64| {
+        slideroll(&format!("dice examples/inputs/dice.txt --explain --rolls {rolls}"), "").output()
+    };
+    let fields = |line: &str| line.split_whitespace().map(String::from).collect::<Vec<_>>();
+    let whole = table(171);
+    assert!(!whole.contains("repeat") && table(172).contains("repeat 1 more time,"));
+    let folded = table(28 + 3 * 72 + 5);
+    let after_fold: Vec<_> = folded.lines().skip_while(|line| !line.starts_with("...")).collect();
+    assert!(after_fold[0].ends_with("after roll 244"));
+    for (line, lap_line) in after_fold[1..=5].iter().zip(whole.lines().skip(2 + 28)) {
+        let (line, mut expected) = (fields(line), fields(lap_line));
+        expected[0] = (expected[0].parse::<u64>().unwrap() + 3 * 72).to_string();
+        let total =
+            slideroll(&format!("dice examples/inputs/dice.txt --rolls {}", expected[0]), "");
+        expected[7] = total.output().trim().into();
+        assert_eq!(line, expected);
+    }
+
+    let is_folded = |rolls| {
+        slideroll("dice --explain --die 1,1,1,1,1,1", &format!("2 2 {rolls}\n1 1\n1 1\n"))
+            .output()
+            .contains("repeat")
+    };
+    assert_eq!([30, 31].map(is_folded), [false, true]);
+}
+
+#[test]
 fn a_time_limit_gets_one_warning_for_all_cases() {
     let ran = slideroll("tiles --moves 40 --time-limit 0", &hard_board(9).repeat(20));
     assert_eq!((ran.code, ran.stdout.lines().count(), ran.stderr.lines().count()), (3, 20, 1));
@@ -106,6 +142,8 @@ fn bad_input_and_usage_print_no_answer() {
         ("generate dice --size 1x3", "", "2 to 20"),
         ("generate tiles --format codetree", "", "for dice"),
         ("generate 12100 --die 1,2,3,4,5,6", "", "for dice"),
+        ("check tiles --timeout 0 -- x", "", "more than 0"),
+        ("generate tiles --save Cargo.toml/folder", "", "Cargo.toml/folder: "),
         ("generate tiles --size 21", "", "1 to 20"),
         ("generate tiles --size 2x3", "", "square"),
         ("generate dice --moves 3", "", "for tiles"),
@@ -113,6 +151,7 @@ fn bad_input_and_usage_print_no_answer() {
     ] {
         slideroll(arguments, input).assert_refused(cause);
     }
+    assert!(!slideroll("tiles", "2\n2 2\n2 6\n").stderr.contains("--count"));
 }
 
 #[test]
@@ -155,8 +194,10 @@ fn a_stopped_search_says_that_it_is_unproven() {
         (ran.code, &ran.json()["exact"], &ran.json()["shortest"]),
         (3, &false.into(), &false.into())
     );
-    assert!(
-        ran.stderr.contains(&format!("unproven; the upper bound is {}", ran.json()["upper_bound"]))
+    let (tile, bound) = (&ran.json()["best_tile"], &ran.json()["upper_bound"]);
+    assert_eq!(
+        ran.stderr,
+        format!("slideroll: time limit reached: {tile} is unproven; the upper bound is {bound}\n")
     );
 }
 

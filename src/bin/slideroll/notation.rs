@@ -106,3 +106,21 @@ pub fn compass(direction: Direction) -> &'static str {
 pub fn label(is_counted: bool, index: usize) -> String {
     if is_counted { format!("#{} ", index + 1) } else { String::new() }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_of_memory_are_in_binary_units() {
+        let sizes = ["3K", "3 kib", "3", "3MB", "3g"].map(|text| parse_memory(text).unwrap());
+        assert_eq!(sizes, [3072, 3072, 3_145_728, 3_145_728, 3_221_225_472]);
+        assert!(["", "3T", "1.5G", "-1"].iter().all(|text| parse_memory(text).is_err()));
+    }
+
+    #[test]
+    fn cells_count_from_one() {
+        assert_eq!(parse_cell("1, 3"), Ok(Cell::new(0, 2)));
+        assert!(["0,1", "1,0", "1", "1,1,1"].iter().all(|text| parse_cell(text).is_err()));
+    }
+}
