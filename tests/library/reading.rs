@@ -261,7 +261,7 @@ fn bad_grids_are_refused_with_place_and_cause() {
         ("2 2 1\n1 .\n1 1\n", (NotANumber, 2, 3, "\".\"")),
         ("2 2 1\n1 1\n1 1\n1 .\n", (NotANumber, 4, 3, "\".\"")),
         ("[[1, 2], [3, 4]]\n", (BadHeader, 1, 1, "N M K")),
-        ("2 5\n1 1\n1 1\n", (BadHeader, 1, 1, "and use the mirrored die")),
+        ("2 5\n1 1\n1 1\n", (BadHeader, 1, 1, "mirrored die, add --format codetree")),
         ("2 1 5\n1\n1\n", (BadValue, 1, 3, "at least 2")),
         ("16385 16384 1\n", (BadValue, 1, 1, "2^28")),
         ("4294967296 4294967296 1\n", (BadValue, 1, 1, "2^28")),

@@ -81,6 +81,7 @@ fn other_faults_are_caught_and_not_named() {
         ("tiles", "last-line-down"),
         ("tiles", "loses-one-opening"),
         ("tiles", "lines-past-16"),
+        ("tiles", "must-grow-late"),
         ("dice", "equal-turns"),
         ("dice", "forgets-reversal-south"),
         ("dice", "999-rolls"),

@@ -60,6 +60,17 @@ pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, F
         let rng = &mut Stream::Moves.random(seed, 1 + style);
         problem.adversarial(sizes.square(rng.random_range(SIDES)), style, rng)
     })?;
+    // A program that gives up on its last moves only when they gain nothing looks like one with
+    // fewer, except where each of them gains.
+    let gains_twice = |case: &Case| {
+        let tiles = [fewest.saturating_sub(1), fewest, fewest.saturating_add(1)]
+            .map(|moves| answer(case, moves));
+        tiles[0] < tiles[1] && tiles[1] < tiles[2]
+    };
+    let boards = (0..TRIES).take_while(|_| !judge.must_stop());
+    let boards = boards.map(|_| problem.random(sizes.square(rng.random_range(SIDES)), rng));
+    let boards = boards.filter(gains_twice).take(CONFIRMATIONS).collect_vec();
+    judge.observe(boards.len(), |index| boards[index].clone())?;
     let answers = keep_fitting(&mut fitting, &judge.observations);
     let (Some(&fewest), Some(&most), false) = (fitting.first(), fitting.last(), judge.must_stop())
     else {
