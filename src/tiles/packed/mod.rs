@@ -17,7 +17,7 @@ pub(crate) use crate::lanes::{Lanes, NARROW, WIDE};
 pub(crate) use gaps::close_gaps;
 pub(crate) use row::{Row, with_chunks};
 pub(crate) use tables::{RowTables, Squeeze, boxed};
-pub(crate) use transpose::{swap_corners, transpose};
+pub(crate) use transpose::{swap_corners, transpose, transpose_whole_blocks};
 
 /// Cells that one table look-up moves.
 pub(crate) const CHUNK: usize = 8;

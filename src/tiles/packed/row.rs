@@ -142,6 +142,25 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         bits
     }
 
+    /// A bit for each cell that holds `value`.
+    #[inline(always)]
+    pub(crate) fn cells_holding(self, value: u8) -> u64 {
+        self.map(|word| Lanes::<BITS>::holding(word, value)).gather()
+    }
+
+    /// Whether two neighbours in a gapless row are equal.
+    #[inline(always)]
+    pub(crate) fn has_pair(self) -> bool {
+        debug_assert!(!self.has_gap());
+        if Self::WORDS > 1 {
+            return !self.repeats().is_zero();
+        }
+        // The mask of all cells up to the first that equals the next, empty or not. It is less than
+        // the word only if a later cell has a tile, and in a gapless row those two have tiles then.
+        let equal = Lanes::<BITS>::empty(self.0[0] ^ self.0[0] >> BITS);
+        equal ^ equal.wrapping_sub(1) < self.0[0]
+    }
+
     /// Whether a tile comes after an empty cell.
     #[inline(always)]
     pub(crate) fn has_gap(self) -> bool {

@@ -24,9 +24,6 @@ const WIDENING: usize = 4;
 const BACKOFF: u64 = 64;
 const BACKOFF_WITH_MANY_MOVES: u64 = 2;
 const MANY_MOVES: u8 = 24;
-/// In a node's score, a merge counts for this many of the rank below. Above 2, it is worth more
-/// than the two merges that made its tiles. From 1.5 to 3, it changes the nodes by under 3%.
-const RANK_WEIGHT: f32 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Beam {
@@ -51,10 +48,7 @@ impl Beam {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let level = |level: &NodeList| {
-            level.nodes.capacity() * size_of::<Node>() + level.words.capacity() * 8
-        };
-        self.seen.bytes() + level(&self.level) + level(&self.next_level)
+        self.seen.bytes() + self.level.bytes() + self.next_level.bytes()
     }
 
     /// Searches once, and sets the width and the wait for the next time.
@@ -122,7 +116,7 @@ impl Beam {
                         return answer.made.is_some().then_some(answer);
                     }
                     Verdict::Open => {
-                        node.score = score(&node, &quotas);
+                        node.score = quotas.score(&node.merges);
                         let sink = &mut Sink {
                             quotas: &quotas,
                             table: &self.seen,
@@ -148,11 +142,4 @@ impl Beam {
         answer.nothing_higher = !dropped_any;
         (answer.made.is_some() || answer.nothing_higher).then_some(answer)
     }
-}
-
-/// The merges so far, weighted by rank.
-fn score(node: &Node, quotas: &Quotas) -> f32 {
-    node.merges[..usize::from(quotas.target)]
-        .iter()
-        .fold(0.0, |lower, &merges| lower / RANK_WEIGHT + f32::from(merges))
 }

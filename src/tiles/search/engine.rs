@@ -1,5 +1,5 @@
-//! Answers one question: depth first, with the beam taking turns, and on several threads if it is
-//! large.
+//! Answers one question: depth first, with the beam taking turns. A large search is split into
+//! subtrees, for several threads.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -9,9 +9,10 @@ use super::depth_first;
 use super::monitor::{Monitor, NODES_PER_POLL};
 use super::moves::{Expander, push_roots};
 use super::node::NodeList;
-use super::question::{Answer, Question};
+use super::question::{Answer, Path, Question};
 use super::ranks::{Rank, Ranks};
 use super::rules::quota::Quotas;
+use super::subtrees::Subtrees;
 use super::table::Table;
 use super::threads::Helpers;
 use super::work_queue::WorkQueue;
@@ -19,7 +20,7 @@ use crate::lock::lock;
 use crate::tiles::Board;
 use crate::tiles::packed::{Lanes, NARROW, WIDE};
 
-/// A search this small is over before another thread could help. Tests and fuzzers, whose boards
+/// A search this small is over before splitting it could help. Tests and fuzzers, whose boards
 /// are small enough for the reference, call for help at once.
 const NODES_BEFORE_THREADS: u64 = if cfg!(debug_assertions) { 64 } else { 768 };
 /// What a thread's buffers, stack and share of the allocator take on a 20x20 board. A cap
@@ -39,6 +40,7 @@ struct Shared {
     question: Question,
     quotas: Quotas,
     roots: NodeList,
+    subtrees: Subtrees,
     table: Table,
     beam: Mutex<Beam>,
     /// The node count at which the beam runs again.
@@ -65,13 +67,16 @@ impl Engine {
     ) -> Self {
         let mut engine = match earlier {
             Some(mut earlier) => {
+                if earlier.memory != memory {
+                    earlier.shared().subtrees = Subtrees::default();
+                }
                 earlier.shared().monitor = monitor;
                 Self { threads, memory, ..earlier }
             }
             None => Self { shared: Arc::new(Shared::new(monitor)), threads, memory },
         };
-        // The table takes 5/8. The last eighth is left for the threads.
-        lock(&engine.shared().beam).reset(memory / 4);
+        // In sixteenths, the table takes 10, the beam 3, the threads 2 and the subtrees 1.
+        lock(&engine.shared().beam).reset(memory / 16 * 3);
         engine
     }
 
@@ -84,7 +89,7 @@ impl Engine {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.shared.table.bytes() + lock(&self.shared.beam).bytes()
+        self.shared.table.bytes() + self.shared.subtrees.bytes() + lock(&self.shared.beam).bytes()
     }
 
     pub(super) fn ask(&mut self, board: &Board, question: Question) -> Answer {
@@ -103,6 +108,7 @@ impl Engine {
         let shared = self.shared();
         shared.table.reset(memory / 8 * 5);
         shared.roots.clear();
+        shared.subtrees.clear();
         push_roots::<BITS>(board, &question, &mut shared.roots);
         shared.quotas = Quotas::new(&question.ranks, question.target);
         shared.question = question;
@@ -110,22 +116,25 @@ impl Engine {
             shared.monitor.nodes().saturating_add(lock(&shared.beam).cooldown).into();
         (shared.answer, shared.is_settled) = Default::default();
 
-        let shared = &self.shared;
         let mut worker = shared.take_worker();
         worker.stack.copy_from(&shared.roots);
         let alone_until = shared.monitor.nodes() + NODES_BEFORE_THREADS;
         shared.work::<BITS>(&mut worker, |_| shared.monitor.nodes() < alone_until);
-        if !shared.is_settled() && !worker.stack.nodes.is_empty() {
+        let is_large = !shared.is_settled() && !worker.stack.nodes.is_empty();
+        if is_large {
+            shared.split::<BITS>(&mut worker, memory / 16);
+        }
+        let shared = &self.shared;
+        lock(&shared.idle_workers).push(worker);
+        if is_large && !shared.is_settled() {
             let helpers = Helpers::for_threads(threads, memory / 8 / THREAD_BYTES);
             if helpers.count() == 0 {
-                shared.work::<BITS>(&mut worker, |_| true);
+                shared.work_from::<BITS>(&WorkQueue::default());
             } else {
-                let (queue, shared) =
-                    (WorkQueue::with_job(std::mem::take(&mut worker.stack)), shared.clone());
+                let (queue, shared) = (WorkQueue::default(), shared.clone());
                 helpers.run(move || shared.work_from::<BITS>(&queue));
             }
         }
-        lock(&shared.idle_workers).push(worker);
         if shared.is_settled() {
             *lock(&shared.answer)
         } else {
@@ -141,6 +150,7 @@ impl Shared {
             question: Question { ranks: Ranks::NONE, moves: 0, target: 0, enough: 0 },
             quotas: Quotas::NONE,
             roots: NodeList::default(),
+            subtrees: Subtrees::default(),
             table: Table::default(),
             beam: Mutex::default(),
             next_beam: AtomicU64::default(),
@@ -160,18 +170,27 @@ impl Shared {
         self.is_settled.store(true, Relaxed);
     }
 
-    fn take_worker(&self) -> Worker {
-        lock(&self.idle_workers).pop().unwrap_or_default()
+    fn settle_as_won(&self, path: Path) {
+        self.settle(Answer { made: Some((self.quotas.target, path)), nothing_higher: false });
     }
 
-    /// Works until the stack is empty, the question is settled, or `carry_on` says no.
+    fn take_worker(&self) -> Worker {
+        let mut worker = lock(&self.idle_workers).pop().unwrap_or_default();
+        worker.stack.clear();
+        worker
+    }
+
+    /// Works until the stack is empty and no subtree is left, the question is settled, or `carry_on` says no.
     fn work<const BITS: usize>(
         &self,
         worker: &mut Worker,
         mut carry_on: impl FnMut(&mut NodeList) -> bool,
     ) {
         let Worker { expander, stack } = worker;
-        while !stack.nodes.is_empty() && !self.is_settled() && carry_on(stack) {
+        while !self.is_settled()
+            && (!stack.nodes.is_empty() || self.subtrees.take::<BITS>(stack))
+            && carry_on(stack)
+        {
             if self.table.was_refused() {
                 self.monitor.memory_was_refused();
             }
@@ -186,15 +205,26 @@ impl Shared {
                     &self.table,
                 )
             {
-                self.settle(Answer {
-                    made: Some((self.quotas.target, path)),
-                    nothing_higher: false,
-                });
+                self.settle_as_won(path);
             }
         }
         self.monitor.record(&mut expander.counters);
     }
 
+    /// Turns a worker's stack into the subtrees.
+    fn split<const BITS: usize>(&mut self, Worker { expander, stack }: &mut Worker, bytes: usize) {
+        let should_stop = |expander: &mut Expander| {
+            expander.counters.nodes >= NODES_PER_POLL && self.monitor.poll(&mut expander.counters)
+        };
+        let rules = (&self.quotas, &self.table);
+        let path = self.subtrees.split::<BITS>((stack, bytes), expander, rules, should_stop);
+        self.monitor.record(&mut expander.counters);
+        if let Some(path) = path {
+            self.settle_as_won(path);
+        }
+    }
+
+    /// Searches the subtrees, and then helps the threads that are still at theirs.
     fn work_from<const BITS: usize>(&self, queue: &WorkQueue) {
         /// The caller's progress report may panic. That must end the other threads' work too.
         struct SettleOnPanic<'a>(&'a Shared);
@@ -205,14 +235,17 @@ impl Shared {
         }
 
         let guard = SettleOnPanic(self);
-        while let Some((nodes, _busy)) = queue.take() {
-            let mut worker = Worker { stack: nodes, ..self.take_worker() };
+        let (mut worker, mut busy) = (self.take_worker(), queue.join());
+        loop {
             self.work::<BITS>(&mut worker, |stack| {
                 queue.share::<BITS>(stack);
                 true
             });
-            lock(&self.idle_workers).push(worker);
+            drop(busy);
+            let Some(job) = queue.take() else { break };
+            (worker.stack, busy) = job;
         }
+        lock(&self.idle_workers).push(worker);
         std::mem::forget(guard);
     }
 
@@ -239,7 +272,6 @@ impl Shared {
 
 #[cfg(test)]
 mod tests {
-    use super::super::question::Path;
     use super::*;
     use crate::tiles::limits::Clock;
 

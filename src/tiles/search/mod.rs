@@ -11,6 +11,7 @@
 //! table                the nodes already taken
 //! moves/               the roots, a node's two moves, and the children that the rules leave
 //! depth_first, beam    the exhaustive search, and one that finds a yes early
+//! subtrees             splits a large search, and orders the parts
 //! work_queue, threads  how other threads help
 //! engine               answers a question with all of those
 //! shortest             finds the first shortest play by asking further questions
@@ -31,6 +32,7 @@ mod rules;
 mod shortest;
 mod small_board;
 mod solver;
+mod subtrees;
 mod table;
 mod threads;
 mod work_queue;

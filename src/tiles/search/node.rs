@@ -39,7 +39,7 @@ pub(crate) struct Node {
     pub(crate) width: u8,
     /// Where the lines are in its list's words.
     pub(crate) start: usize,
-    /// How good the beam thinks the node is.
+    /// How promising the node is, where nodes are sorted.
     pub(crate) score: f32,
 }
 
@@ -61,6 +61,14 @@ impl NodeList {
     pub(crate) fn clear(&mut self) {
         self.nodes.clear();
         self.words.clear();
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node>() + self.words.capacity() * size_of::<u64>()
+    }
+
+    pub(crate) fn bytes_in_use(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.words[..])
     }
 
     pub(crate) fn copy_from(&mut self, other: &Self) {

@@ -26,8 +26,10 @@ struct State {
 pub(super) struct Busy<'a>(&'a WorkQueue);
 
 impl WorkQueue {
-    pub(super) fn with_job(job: NodeList) -> Self {
-        Self { state: Mutex::new(State { jobs: vec![job], ..State::default() }), ..Self::default() }
+    /// Counts a thread that starts on work from elsewhere.
+    pub(super) fn join(&self) -> Busy<'_> {
+        lock(&self.state).busy += 1;
+        Busy(self)
     }
 
     fn publish(&self, state: &State) {

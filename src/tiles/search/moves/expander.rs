@@ -11,12 +11,12 @@
 
 use super::children::{ChildBuffers, Sink, Wanted};
 use super::merge::MergedLines;
-use crate::tiles::packed::with_chunks;
+use crate::tiles::packed::{Row, with_chunks};
 use crate::tiles::search::monitor::Counters;
 use crate::tiles::search::node::Node;
 use crate::tiles::search::question::Path;
 use crate::tiles::search::ranks::Rank;
-use crate::tiles::search::rules::one_move::Pairs;
+use crate::tiles::search::rules::one_move::{Marks, Pairs};
 use crate::tiles::search::rules::quota::{Due, Quotas};
 
 /// One thread's buffers, and its work since it last polled the limits.
@@ -24,6 +24,7 @@ use crate::tiles::search::rules::quota::{Due, Quotas};
 pub(crate) struct Expander {
     merged: MergedLines,
     children: ChildBuffers,
+    marks: Marks,
     pub(crate) counters: Counters,
 }
 
@@ -80,9 +81,10 @@ impl Expander {
     ) {
         let (merged, count) = (&mut self.merged, usize::from(node.lines));
         let Due { rank, needed } = sink.quotas.due(&node.merges, node.moves_left - 1);
-        let pairs_in = |lines: &[u64], lengths: &[u8]| match needed {
+        let (words, longest) = (count * Row::<BITS, CHUNKS>::WORDS, node.width.into());
+        let mut pairs_in = |lines: &[u64], lengths: &_| match needed {
             0 => Pairs::default(),
-            _ => Pairs::in_lines::<BITS, CHUNKS>(lines, &lengths[..count], rank),
+            _ => self.marks.pairs_of::<BITS, CHUNKS>(rank, &lines[..words], (lengths, longest)),
         };
         let forward = pairs_in(&merged.forward, &merged.lengths);
         let back_is_alike = needed == 0 || !merged.may_differ_in::<BITS, CHUNKS>(rank);
@@ -100,6 +102,7 @@ impl Expander {
                 !is_idle[0] && forward.across[0] >= needed,
                 !is_idle[1] && back.across[1] >= needed,
             ],
+            differs,
         };
         if wanted.along != [false; 2] || wanted.across != [false; 2] {
             self.counters.cache_hits +=

@@ -17,7 +17,7 @@ pub(super) struct MergedLines {
     /// Whether any pair merged.
     pub(super) has_merged: bool,
     /// A bit for each line that had three equal tiles in a row.
-    with_triples: u64,
+    pub(super) with_triples: u64,
     /// Those lines as the node had them.
     unmerged: Lines,
 }
@@ -51,12 +51,12 @@ impl MergedLines {
         for (line, (merged, length)) in lines.chunks_exact(stride).zip(outputs).rev() {
             let line = Row::<BITS, CHUNKS>::load(line);
             line.store(merged);
-            let (cells, is_still) = match line.shortened() {
-                Some(short) => (short.length(), short.repeats().is_zero()),
-                None => (line.length(), line.repeats().is_zero()),
+            let (cells, has_pair) = match line.shortened() {
+                Some(short) => (short.length(), short.has_pair()),
+                None => (line.length(), line.has_pair()),
             };
             *length = cells as u8;
-            with_pairs = with_pairs << 1 | u64::from(!is_still);
+            with_pairs = with_pairs << 1 | u64::from(has_pair);
         }
         let mut with_triples = 0;
         for index in ones(with_pairs) {
@@ -105,13 +105,11 @@ impl MergedLines {
                 Row::<BITS, CHUNKS>::load(&self.unmerged[index * stride..]),
                 self.lengths[index].into(),
             );
-            let back: Row<BITS, CHUNKS> = match line.shortened() {
-                Some(short) => merged_backward(short, length).resized(),
-                None => merged_backward(line, length),
-            };
             let words = &mut self.back[index * stride..];
-            differs |= back.words() != Row::<BITS, CHUNKS>::load(words).words();
-            back.store(words);
+            differs |= match line.shortened() {
+                Some(short) => merge_backward(short, length, words),
+                None => merge_backward(line, length, words),
+            };
         }
         differs
     }
@@ -127,15 +125,27 @@ fn merge_line<const BITS: usize, const CHUNKS: usize, const FULL: usize>(
 ) -> (Row<BITS, FULL>, u8, bool) {
     let (merged, pairs) = line.merge(tables);
     let counted = pairs.zip(line, |pairs, word| pairs & Lanes::<BITS>::above(word, uncounted));
-    line.for_each_flagged(counted, |rank| merges[usize::from(rank) % RANKS] += 1);
+    for (&word, &flags) in line.words().iter().zip(counted.words()) {
+        // A word seldom has two, so counting the first without a branch spares most mispredictions.
+        let first = Lanes::<BITS>::flagged(word, flags | 1 << 63).next().unwrap_or(0);
+        merges[usize::from(first) % RANKS] += u16::from(flags != 0);
+        for rank in Lanes::<BITS>::flagged(word, flags & flags.wrapping_sub(1)) {
+            merges[usize::from(rank) % RANKS] += 1;
+        }
+    }
     (merged.resized(), merged.length() as u8, !triples(line).is_zero())
 }
 
-/// The line after the back move, where it is `length` long.
+/// Overwrites the forward move's line, which is `length` long, with the back move's. Says whether
+/// they differ.
 #[inline(always)]
-fn merged_backward<const BITS: usize, const CHUNKS: usize>(
+fn merge_backward<const BITS: usize, const CHUNKS: usize>(
     line: Row<BITS, CHUNKS>,
     length: usize,
-) -> Row<BITS, CHUNKS> {
-    line.mirrored(line.length()).merge(RowTables::get::<BITS>()).0.mirrored(length)
+    words: &mut [u64],
+) -> bool {
+    let back = line.mirrored(line.length()).merge(RowTables::get::<BITS>()).0.mirrored(length);
+    let differs = !back.zip(Row::load(words), |back, forward| back ^ forward).is_zero();
+    back.store(words);
+    differs
 }

@@ -28,11 +28,11 @@ pub(crate) fn push_roots<const BITS: usize>(
     });
     packed::transpose::<BITS>(by_rows, stride, (rows, columns), by_columns);
 
-    for (forward, sideways, lines, length) in [
-        (Direction::Up, Direction::Left, by_columns, rows),
-        (Direction::Left, Direction::Up, by_rows, columns),
+    for (forward, sideways, lines, (count, length)) in [
+        (Direction::Up, Direction::Left, by_columns, (columns, rows)),
+        (Direction::Left, Direction::Up, by_rows, (rows, columns)),
     ] {
-        close_gaps::<BITS>(lines, length);
+        close_gaps::<BITS>(lines, length, u64::MAX >> (64 - count));
         let lines = lines.chunks_exact(words_for(BITS, length)).filter(|line| line[0] != 0);
         let is_reached =
             |&cell: &usize| lines.clone().any(|line| packed::lane_at(line, BITS, cell) != 0);

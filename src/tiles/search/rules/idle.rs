@@ -6,7 +6,8 @@
 //! **Why.** The first child has the node's own lines. In the second case the move is idle, so that
 //! child is the board after the parent's move, with the other axis to move. That is a child of the
 //! parent too, up to reflection and empty lines, which change nothing that can be made. A child
-//! along rests on the wall just moved to, and `rests_across` tells for a child across.
+//! along rests on the wall just moved to, and on both if it serves both of its parent's moves
+//! (`twins`). `rests_across` tells for a child across.
 //!
 //! No win is lost between this rule and the table. Of the searched nodes that can win in time, take
 //! the one with the shortest win. Its next node has a shorter one, so neither that nor an equal node

@@ -18,22 +18,25 @@
 //! to lose, which costs time and never an answer.
 
 use crate::bits::ones;
-use crate::tiles::packed::{CHUNK, Lanes, Row};
+use crate::tiles::packed::{MAX_CELLS, Row};
 use crate::tiles::search::ranks::Rank;
 
-/// By a line's length, the columns that it does not reach when it rests on the bottom of a word,
-/// when it rests on the top, and in each half of a word that holds it both ways.
-const UNREACHED: [[u64; 3]; 65] = {
-    let mut table = [[0; 3]; 65];
-    let mut length = 0;
-    while length < 64 {
-        let (near, far) = (u64::MAX << length, u64::MAX >> length);
-        table[length] = [near, far, near & far];
+/// Lines of up to this many cells, as in the contests, fit one word three times: resting on the
+/// first cell, as their pairs along, and resting on the last cell.
+const SHORT: usize = 21;
+
+/// By a short line's length: the factor that copies its bits to the top of the word, and the
+/// columns that neither copy reaches. With an entry for every `u8`, a look-up needs no check.
+const BOTH_WAYS: [[u64; 256]; 2] = {
+    let mut table = [[0; 256]; 2];
+    let mut length = 1;
+    while length <= SHORT {
+        table[0][length] = 1 | 1 << (64 - length);
+        table[1][length] = u64::MAX << length & u64::MAX >> length;
         length += 1;
     }
     table
 };
-const LOW_HALF: u64 = u32::MAX as u64;
 
 /// The most pairs of one rank that the next move can merge.
 #[derive(Clone, Copy, Default)]
@@ -48,52 +51,83 @@ impl Pairs {
     pub(crate) fn most(self) -> u16 {
         self.along.max(self.across[0]).max(self.across[1])
     }
+}
 
-    /// Each line comes as a bit for each cell that may hold the rank, and its length, which is 1
-    /// to `longest`. Pairing greedily finds as many pairs as there can be, so marking a cell that
-    /// does not hold the rank never lowers the count.
-    #[inline(always)]
-    pub(crate) fn among(lines: impl Iterator<Item = (u64, u8)>, longest: usize) -> Self {
-        let mut along = BitCount::default();
-        let mut walls = [Columns::default(); 2];
-        let one_word = longest <= 32;
-        for (near, length) in lines {
-            debug_assert!(
-                (1..=longest).contains(&length.into()) && near.unbounded_shr(length.into()) == 0
-            );
-            along.add(near & near >> 1);
-            // Rotating puts the last cell of every line on bit 63. Up to 32 cells, both ways of
-            // resting fit one word without meeting.
-            let (far, unreached) =
-                (near.rotate_right(length.into()), &UNREACHED[usize::from(length).min(64)]);
-            if one_word {
-                walls[0].add(near | far, unreached[2]);
-            } else {
-                walls[0].add(near, unreached[0]);
-                walls[1].add(far, unreached[1]);
-            }
+/// Gapless lines, with a bit for each cell that may hold some rank.
+pub(crate) struct Marks {
+    pub(super) cells: [u64; MAX_CELLS],
+    pub(super) lengths: [u8; MAX_CELLS],
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self { cells: [0; MAX_CELLS], lengths: [0; MAX_CELLS] }
+    }
+}
+
+impl Marks {
+    /// The pairs of `rank` in these lines, none of which has more than `longest` cells.
+    #[inline(never)]
+    pub(crate) fn pairs_of<const BITS: usize, const CHUNKS: usize>(
+        &mut self,
+        rank: Rank,
+        lines: &[u64],
+        (lengths, longest): (&[u8; MAX_CELLS], usize),
+    ) -> Pairs {
+        let lines = lines.chunks_exact(Row::<BITS, CHUNKS>::WORDS);
+        let count = lines.len();
+        for (line, cells) in lines.zip(&mut self.cells) {
+            let line = Row::<BITS, CHUNKS>::load(line);
+            *cells = match line.shortened() {
+                Some(short) => short.cells_holding(rank),
+                None => line.cells_holding(rank),
+            };
         }
-        let [first, second] = walls.map(|columns| columns.pairs);
-        let across = if one_word { first.halves() } else { [first.total(), second.total()] };
-        Self { along: along.total(), across }
+        self.lengths = *lengths;
+        self.pairs(count, longest)
     }
 
-    /// The pairs of `rank` in these gapless lines.
+    /// The pairs in the first `count` lines, which have 1 to `longest` cells. Pairing greedily finds
+    /// as many pairs as there can be, so marking a cell that does not hold the rank never lowers
+    /// the count.
+    #[inline(always)]
+    pub(super) fn pairs(&self, count: usize, longest: usize) -> Pairs {
+        debug_assert!(self.lines(count).all(|(cells, length)| {
+            (1..=longest).contains(&length.into()) && cells.unbounded_shr(length.into()) == 0
+        }));
+        if longest <= SHORT { self.pairs_if_short(count) } else { self.pairs_if_long(count) }
+    }
+
+    #[inline(always)]
+    fn lines(&self, count: usize) -> impl Iterator<Item = (u64, u8)> {
+        (0..count.min(MAX_CELLS)).map(|line| (self.cells[line], self.lengths[line]))
+    }
+
     #[inline(never)]
-    pub(crate) fn in_lines<const BITS: usize, const CHUNKS: usize>(
-        lines: &[u64],
-        lengths: &[u8],
-        rank: Rank,
-    ) -> Self {
-        let holding = |word: u64| Lanes::<BITS>::holding(word, rank);
-        let places = lines.chunks_exact(Row::<BITS, CHUNKS>::WORDS).map(|line| {
-            let line = Row::<BITS, CHUNKS>::load(line);
-            match line.shortened() {
-                Some(short) => short.map(holding).gather(),
-                None => line.map(holding).gather(),
-            }
-        });
-        Self::among(places.zip(lengths.iter().copied()), CHUNKS * CHUNK)
+    fn pairs_if_short(&self, count: usize) -> Pairs {
+        let (mut columns, mut pairs) = (Columns::default(), BitCount::default());
+        for (cells, length) in self.lines(count) {
+            let [factor, unreached] = [0, 1].map(|part| BOTH_WAYS[part][usize::from(length)]);
+            // The bits of a line stay below `SHORT`, so those of the three kinds of pair never meet.
+            let along = (cells & cells << 1) << SHORT;
+            pairs.add(columns.pair(cells * factor, unreached) | along);
+        }
+        let [first, along, last] = pairs.thirds();
+        Pairs { along, across: [first, last] }
+    }
+
+    #[inline(never)]
+    fn pairs_if_long(&self, count: usize) -> Pairs {
+        let [mut first, mut last] = [Columns::default(); 2];
+        let mut pairs = [BitCount::default(); 3];
+        for (cells, length) in self.lines(count) {
+            let length = length.into();
+            pairs[0].add(first.pair(cells, u64::MAX.unbounded_shl(length)));
+            pairs[1].add(cells & cells << 1);
+            pairs[2].add(last.pair(cells.rotate_right(length), u64::MAX.unbounded_shr(length)));
+        }
+        let [first, along, last] = pairs.map(BitCount::total);
+        Pairs { along, across: [first, last] }
     }
 }
 
@@ -102,15 +136,15 @@ impl Pairs {
 struct Columns {
     /// Those whose last tile so far has the rank and no partner.
     waiting: u64,
-    pairs: BitCount,
 }
 
 impl Columns {
+    /// Takes the next line, and returns the columns in which it completes a pair.
     #[inline(always)]
-    fn add(&mut self, holding: u64, unreached: u64) {
+    fn pair(&mut self, holding: u64, unreached: u64) -> u64 {
         let paired = self.waiting & holding;
-        self.pairs.add(paired);
         self.waiting = self.waiting & unreached | holding ^ paired;
+        paired
     }
 }
 
@@ -118,49 +152,64 @@ impl Columns {
 #[derive(Clone, Copy, Default)]
 struct BitCount {
     seen: u64,
-    /// In the low and in the high half of the word.
-    seen_again: [u16; 2],
+    /// In each third of the word, how many bits of that third came again.
+    seen_again: u64,
 }
 
 impl BitCount {
+    /// Where each third starts. The last has the 64th bit too.
+    const THIRDS: [usize; 3] = [0, SHORT, 2 * SHORT];
+
     #[inline(always)]
     fn add(&mut self, bits: u64) {
+        const ONE_IN_THIRD: [u64; 64] = {
+            let (mut ones, mut bit) = ([1 << (2 * SHORT); 64], 0);
+            while bit < 2 * SHORT {
+                ones[bit] = 1 << (bit / SHORT * SHORT);
+                bit += 1;
+            }
+            ones
+        };
         for bit in ones(self.seen & bits) {
-            self.seen_again[0] += u16::from(bit < 32);
-            self.seen_again[1] += u16::from(bit >= 32);
+            self.seen_again += ONE_IN_THIRD[bit];
         }
         self.seen |= bits;
     }
 
     #[inline(always)]
-    fn halves(self) -> [u16; 2] {
-        let [low, high] = [LOW_HALF, !LOW_HALF].map(|half| (self.seen & half).count_ones() as u16);
-        [self.seen_again[0] + low, self.seen_again[1] + high]
+    fn thirds(self) -> [u16; 3] {
+        Self::THIRDS.map(|start| {
+            let third = if start < 2 * SHORT { (1 << SHORT) - 1 } else { u32::MAX };
+            ((self.seen >> start) as u32 & third).count_ones() as u16
+                + (self.seen_again >> start) as u16
+        })
     }
 
     #[inline(always)]
     fn total(self) -> u16 {
-        self.seen_again[0] + self.seen_again[1] + self.seen.count_ones() as u16
+        self.thirds().iter().sum()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::{Cases, gapless_rows, lengths, merges_between, packed};
+    use super::super::testing::{
+        Cases, all_lengths, gapless_rows, lengths, merges_between, packed,
+    };
     use super::*;
     use crate::Direction::{Down, Left, Right, Up};
     use crate::reference::tiles::slide;
     use crate::tiles::packed::{NARROW, WIDE};
 
-    fn assert_bounds_the_reference<const BITS: usize, const CHUNKS: usize>() {
-        let inputs = (gapless_rows(1..=CHUNKS * CHUNK, CHUNKS * CHUNK, 4), 1..=3u8);
+    fn assert_bounds_the_reference<const BITS: usize, const CHUNKS: usize>(cells: usize) {
+        let inputs = (gapless_rows(1..=MAX_CELLS.min(2 * cells), cells, 4), 1..=3u8);
         Cases::seeded(CHUNKS as u64).check(1000, inputs, |(near, rank)| {
             let mut far = near.clone();
             for (row, length) in far.iter_mut().zip(lengths(&near)) {
                 row.rotate_left(length.into());
             }
-            let pairs =
-                Pairs::in_lines::<BITS, CHUNKS>(&packed::<BITS>(&near), &lengths(&near), rank);
+            let (words, shape) = (packed::<BITS>(&near), (&all_lengths(&near), near[0].len()));
+            let pairs = Marks::default().pairs_of::<BITS, CHUNKS>(rank, &words, shape);
             let merges = |rows, direction| merges_between(&near, &slide(rows, direction).0, rank);
             assert!(pairs.along >= merges(&near, Left).max(merges(&near, Right)));
             assert_eq!(pairs.across, [merges(&near, Up), merges(&far, Down)], "{near:?}");
@@ -169,9 +218,10 @@ mod tests {
 
     #[test]
     fn pairs_are_never_fewer_than_the_merges_of_a_real_move() {
-        assert_bounds_the_reference::<NARROW, 1>();
-        assert_bounds_the_reference::<NARROW, 4>();
-        assert_bounds_the_reference::<WIDE, 5>();
-        assert_bounds_the_reference::<NARROW, 8>();
+        assert_bounds_the_reference::<NARROW, 1>(8);
+        assert_bounds_the_reference::<NARROW, 3>(SHORT);
+        assert_bounds_the_reference::<NARROW, 3>(SHORT + 1);
+        assert_bounds_the_reference::<WIDE, 5>(40);
+        assert_bounds_the_reference::<NARROW, 8>(64);
     }
 }

@@ -86,6 +86,15 @@ impl Quotas {
         rank as Rank - 1
     }
 
+    /// How near the merges so far seem to be to the target. It orders nodes, and proves nothing.
+    pub(crate) fn score(&self, counts: &MergeCounts) -> f32 {
+        /// A merge counts for this many of the rank below. From 1.5 to 3, it changes the nodes by
+        /// under 3%.
+        const RANK_WEIGHT: f32 = 3.0;
+        let counts = counts[..usize::from(self.target)].iter();
+        counts.fold(0.0, |lower, &merges| lower / RANK_WEIGHT + f32::from(merges))
+    }
+
     /// What is due on the move that is made with `moves_left`.
     #[inline]
     pub(crate) fn due(&self, counts: &MergeCounts, moves_left: u8) -> Due {

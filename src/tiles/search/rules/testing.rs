@@ -7,13 +7,13 @@ pub(in crate::tiles::search) use property::{Cases, grids, grids_of_shape};
 use proptest::prelude::{Just, Strategy};
 use rand::RngExt;
 
-use crate::tiles::packed::{set_lane, words_for};
+use crate::tiles::packed::{MAX_CELLS, set_lane, words_for};
 use crate::tiles::search::ranks::Rank;
 
 pub(super) type Rows = Vec<Vec<u64>>;
 
 /// Rows of `columns` cells. Each starts with 1 or more tiles of ranks up to `top`, and has no gap.
-pub(super) fn gapless_rows(
+pub(in crate::tiles::search) fn gapless_rows(
     rows: impl Strategy<Value = usize>,
     columns: usize,
     top: Rank,
@@ -33,6 +33,13 @@ pub(super) fn gapless_rows(
 
 pub(super) fn lengths(rows: &Rows) -> Vec<u8> {
     rows.iter().map(|row| row.iter().filter(|&&tile| tile != 0).count() as u8).collect()
+}
+
+/// [`lengths`], filled up with 0.
+pub(super) fn all_lengths(rows: &Rows) -> [u8; MAX_CELLS] {
+    let mut all = [0; MAX_CELLS];
+    all[..rows.len()].copy_from_slice(&lengths(rows));
+    all
 }
 
 /// Packs tiles as their exponents, which serve as ranks.
