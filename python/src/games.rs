@@ -1,6 +1,8 @@
 //! The games behind the environments. Each has a generator of its own, so it does not depend on the
 //! others in its batch.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use numpy::ndarray::ArrayView2;
 use numpy::{
@@ -8,7 +10,7 @@ use numpy::{
     ToPyArray,
 };
 use pyo3::prelude::*;
-use slideroll::tiles::{Game, SmallBoard, SpawnOdds, TileBoard, Turn, step_all};
+use slideroll::tiles::{Game, SmallBoard, SpawnOdds, TileBoard};
 use slideroll::{Direction, RandomFn};
 
 use crate::batch::write;
@@ -16,6 +18,9 @@ use crate::shapes::{value_error, with_board_type};
 
 /// A step of fewer games takes less time than another thread may keep the GIL.
 const FEW_GAMES: usize = 1024;
+
+/// Games that slide before any of them spawns. A `u8` holds a place among them.
+const BLOCK: usize = 256;
 
 /// The mask of each set of moves, by its bits: one load a step, where `to_flags` tests four bits.
 const MASKS: [[i8; 4]; 16] = {
@@ -79,6 +84,48 @@ impl<B: TileBoard + 'static> BoardsOf<B> {
         let boards = exponents.chunks(rows * columns).map(board).collect::<PyResult<_>>()?;
         Ok(Box::new(Self { empty, boards }))
     }
+
+    /// Steps up to `BLOCK` games. A small board that would overflow stops it at that place.
+    ///
+    /// Whether a move is idle cannot be predicted. So one loop slides and lists the games that moved,
+    /// without a branch, and another spawns on those.
+    #[inline(never)]
+    fn step_block(
+        &mut self,
+        block: Range<usize>,
+        records: &mut [Record],
+        step: &mut Step<'_>,
+    ) -> Option<usize> {
+        let (boards, records) = (&mut self.boards[block.clone()], &mut records[block.clone()]);
+        let (actions, rewards) = (&step.actions[block.clone()], &mut step.rewards[block]);
+        let (mut moved, mut count, mut overflowing) = ([0u8; BLOCK], 0, None);
+        for place in 0..boards.len() {
+            let (board, record) = (&mut boards[place], &mut records[place]);
+            if record.has_ended {
+                if step.restarts {
+                    *board = started(&self.empty, record);
+                }
+                rewards[place] = 0.0;
+                continue;
+            }
+            let Ok(slide) = board.slide(Direction::ALL[actions[place] as usize % 4]) else {
+                overflowing = Some(place);
+                break;
+            };
+            (*board, rewards[place]) = (slide.board, slide.reward.cast_signed() as f64);
+            record.score = record.score.saturating_add(slide.reward);
+            record.has_ended = step.idle_ends & !slide.moved;
+            moved[count % BLOCK] = place as u8;
+            count += usize::from(slide.moved);
+        }
+        for place in moved[..count].iter().map(|&place| usize::from(place)) {
+            let rng = &mut RandomFn(|| records[place].rng.u64(..));
+            if let Some(spawned) = boards[place].spawn(SpawnOdds::default(), rng) {
+                boards[place] = spawned;
+            }
+        }
+        overflowing
+    }
 }
 
 /// The first board of a new game, whose record this clears.
@@ -110,25 +157,11 @@ impl<B: TileBoard + 'static> Boards for BoardsOf<B> {
         step: &mut Step<'_>,
         out: &mut Outputs<'_>,
     ) -> PyResult<Option<usize>> {
-        // A game's steps all wait for each other. In two passes, the processor overlaps more games.
-        let games = self.boards.iter_mut().zip(records.iter_mut()).zip(step.actions);
-        for (index, (((board, record), &action), reward)) in
-            games.zip(step.rewards.iter_mut()).enumerate().skip(first)
-        {
-            let mut turn = [Turn::default()];
-            if !record.has_ended {
-                let (board, direction) =
-                    (std::slice::from_mut(board), [Direction::ALL[action as usize % 4]]);
-                let rng = &mut RandomFn(|| record.rng.u64(..));
-                if step_all(board, &direction, SpawnOdds::default(), rng, &mut turn).is_err() {
-                    return Ok(Some(index));
-                }
-                record.score = record.score.saturating_add(turn[0].reward);
-                record.has_ended = step.idle_ends & !turn[0].moved;
-            } else if step.restarts {
-                *board = started(&self.empty, record);
+        for start in (first..self.boards.len()).step_by(BLOCK) {
+            let block = start..self.boards.len().min(start + BLOCK);
+            if let Some(place) = self.step_block(block, records, step) {
+                return Ok(Some(start + place));
             }
-            *reward = turn[0].reward.cast_signed() as f64;
         }
 
         let cells = out.boards.chunks_exact_mut(self.empty.rows() * self.empty.columns());

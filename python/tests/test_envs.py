@@ -108,6 +108,24 @@ def test_tiles_have_no_ceiling():
     assert pickle.loads(pickle.dumps(envs)).step([UP] * 3)[0].max() == 16
 
 
+@pytest.mark.parametrize("outgrowing", [0, 255, 256, 300, 599])
+def test_a_large_batch_plays_as_single_games_when_one_makes_65536(outgrowing):
+    rng = np.random.default_rng(outgrowing)
+    boards, actions = rng.integers(4, size=(600, 4, 4)), rng.integers(4, size=(3, 600))
+    boards[outgrowing, 0, :2], actions[0, outgrowing] = 15, LEFT
+    envs = at(*boards, autoreset_mode="Disabled")
+    steps = [envs.step(moves) for moves in actions]
+    assert steps[0][0][outgrowing, 0, 0] == 16
+    for game, board in enumerate(boards):
+        env = at(board, kind=Env)
+        for moves, (after, rewards, ended, _, _) in zip(actions, steps, strict=True):
+            alone = env.step(moves[game])
+            assert (after[game].tolist(), rewards[game], ended[game]) == (
+                alone[0].tolist(),
+                *alone[1:3],
+            )
+
+
 def test_arrays_are_overwritten_only_on_request():
     for copies in (True, False):
         envs = VectorEnv(2000, copy=copies)
