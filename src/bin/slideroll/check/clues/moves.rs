@@ -16,7 +16,8 @@ use crate::check::trial::{Observation, Verdict};
 use crate::exit::Failure;
 use crate::plural::counted;
 use crate::practice::tiles::{best_tile, board_of};
-use crate::practice::{Case, Rules};
+use crate::practice::{Case, Problem, Rules};
+use crate::random::Random;
 
 /// The most moves that are considered, beyond those of the problem.
 const MOST_EXTRA_MOVES: u8 = 10;
@@ -43,12 +44,10 @@ pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, F
 
     while let [fewest, next, ..] = fitting[..] {
         let (problem, before) = (problem_of(next), fitting.len());
-        let boards = (0..TRIES).take_while(|_| !judge.must_stop());
-        let mut boards = boards.map(|_| problem.random(sizes.square(rng.random_range(SIDES)), rng));
         let gains = |case: &Case| {
             answer(case, fewest).zip(answer(case, next)).is_some_and(|(few, more)| few < more)
         };
-        let Some(case) = boards.find(gains) else { break };
+        let Some(case) = random_boards(judge, &*problem, rng).find(gains) else { break };
         keep_fitting(&mut fitting, judge.observe(1, |_| case.clone())?);
         if fitting.len() == before {
             break;
@@ -60,15 +59,14 @@ pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, F
         let rng = &mut Stream::Moves.random(seed, 1 + style);
         problem.adversarial(sizes.square(rng.random_range(SIDES)), style, rng)
     })?;
-    // A program that gives up on its last moves only when they gain nothing looks like one with
-    // fewer, except where each of them gains.
+    // A program that skips its last moves unless they gain at once looks like one with fewer moves.
+    // The two differ on boards where both the last move that fits and the next one gain a tile.
     let gains_twice = |case: &Case| {
         let tiles = [fewest.saturating_sub(1), fewest, fewest.saturating_add(1)]
             .map(|moves| answer(case, moves));
         tiles[0] < tiles[1] && tiles[1] < tiles[2]
     };
-    let boards = (0..TRIES).take_while(|_| !judge.must_stop());
-    let boards = boards.map(|_| problem.random(sizes.square(rng.random_range(SIDES)), rng));
+    let boards = random_boards(judge, &*problem, rng);
     let boards = boards.filter(gains_twice).take(CONFIRMATIONS).collect_vec();
     judge.observe(boards.len(), |index| boards[index].clone())?;
     let answers = keep_fitting(&mut fitting, &judge.observations);
@@ -85,6 +83,17 @@ pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, F
     Ok(Some(format!(
         "All {answers} answers that were compared are right for {range} instead of {moves}. If your problem has that many, add {flag}."
     )))
+}
+
+/// Small random boards, until the tries or the judge's time run out.
+fn random_boards(
+    judge: &Judge<'_>,
+    problem: &dyn Problem,
+    rng: &mut Random,
+) -> impl Iterator<Item = Case> {
+    let sizes = judge.problem.sizes();
+    let tries = (0..TRIES).take_while(|_| !judge.must_stop());
+    tries.map(move |_| problem.random(sizes.square(rng.random_range(SIDES)), rng))
 }
 
 fn answer(case: &Case, moves: u8) -> Option<i128> {
