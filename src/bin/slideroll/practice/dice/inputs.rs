@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 use slideroll::Cell;
 use slideroll::dice::{Die, Face};
 
-use super::{MOST_ROLLS, with_walk};
+use super::limits::MOST_ROLLS;
+use super::solve::with_walk;
 use crate::practice::{Case, Shape, climb};
 use crate::random::Random;
 

@@ -1,18 +1,22 @@
 //! The dice problem: sides from 2 to 20, cells from 1 to 9 (for Codetree, 6), and 1 to 1000 rolls.
 
 mod inputs;
+mod limits;
 mod mistakes;
+mod solve;
 mod wrong_regions;
 
 use itertools::Itertools;
 use rand::RngExt;
-use slideroll::dice::{Die, Grid, Pose, Walk};
+use slideroll::dice::Die;
 
+pub(super) use self::limits::allows;
+use self::limits::highest_number;
+pub use self::solve::with_walk;
 use super::{Case, Mistake, Problem, Shape, Sizes};
 use crate::format::Format;
 use crate::random::Random;
 
-const MOST_ROLLS: u16 = 1000;
 /// Of the shapes where oblong ones are allowed.
 const SQUARE_SHARE: f64 = 0.4;
 
@@ -27,26 +31,6 @@ impl Dice {
     pub fn new(format: Format, die: Die, sizes: Sizes) -> Self {
         Self { die, sizes, highest_number: highest_number(format), mistakes: mistakes::all(die) }
     }
-}
-
-fn highest_number(format: Format) -> u16 {
-    match format {
-        Format::Baekjoon => 9,
-        Format::Codetree => 6,
-    }
-}
-
-/// Whether the numbers and the rolls are within the problem's limits.
-pub(super) fn allows(case: &Case, format: Format) -> bool {
-    (1..=MOST_ROLLS).contains(&case.rolls)
-        && case.numbers.iter().all(|number| (1..=highest_number(format)).contains(number))
-}
-
-pub fn with_walk<T>(case: &Case, die: Die, work: impl FnOnce(&Walk<'_>) -> T) -> T {
-    const WITHIN_LIMITS: &str = "a case is within the problem's limits";
-    let numbers = case.numbers.iter().map(|&number| number as u8).collect();
-    let grid = Grid::from_vec(case.shape.rows, case.shape.columns, numbers).expect(WITHIN_LIMITS);
-    work(&Walk::new(&grid, Pose { die, ..Pose::default() }).expect(WITHIN_LIMITS))
 }
 
 impl Problem for Dice {

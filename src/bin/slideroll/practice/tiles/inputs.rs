@@ -11,7 +11,8 @@ use rand::seq::IndexedRandom;
 use slideroll::tiles::Board;
 use slideroll::{Cell, Direction};
 
-use super::{LARGEST_TILE, best_tile, board_of, solver};
+use super::limits::LARGEST_TILE;
+use super::solve::{best_tile, board_of, solver};
 use crate::practice::{Case, Shape, climb};
 use crate::random::Random;
 

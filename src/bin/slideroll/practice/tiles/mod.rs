@@ -1,23 +1,20 @@
 //! The tiles problem: N from 1 to 20, tiles from 2 to 1024, and at least one tile.
 
 mod inputs;
+mod limits;
 mod mistakes;
+mod solve;
 mod wrong_moves;
 mod wrong_searches;
 
 use slideroll::Direction;
-use slideroll::tiles::{Board, Solver, TileBoard};
 
+pub(super) use self::limits::allows;
+pub use self::solve::{best_tile, board_of};
 use self::wrong_moves::{Mover, Slip};
 use super::{Case, Mistake, Problem, Shape, Sizes};
 use crate::random::Random;
-use crate::signals;
 
-/// Enough for any ten moves. Unlike a time limit, it gives the same inputs on every machine.
-const MOST_NODES: u64 = 200_000;
-/// For each of the searches that run at once.
-const SEARCH_MEMORY: usize = 32 << 20;
-const LARGEST_TILE: u16 = 1024;
 /// Past this side, dropping every row with every column would use up the runs of shrinking.
 const LONGEST_SIDE_FOR_ALL_CROSSES: usize = 6;
 
@@ -33,31 +30,7 @@ impl Tiles {
     }
 }
 
-/// Whether the tiles are within the problem's limits, given that they are powers of two.
-pub(super) fn allows(case: &Case) -> bool {
-    let mut tiles = case.numbers.iter().filter(|&&tile| tile != 0).peekable();
-    tiles.peek().is_some() && tiles.all(|tile| (2..=LARGEST_TILE).contains(tile))
-}
-
-pub fn board_of(case: &Case) -> Board {
-    Board::from_rows(&case.to_rows()).expect("a case is within the problem's limits")
-}
-
-/// A new one each time, so that no earlier search decides where the node limit falls.
-fn solver() -> Solver {
-    let mut solver = Solver::new();
-    solver.threads(1).memory_limit(SEARCH_MEMORY).node_limit(Some(MOST_NODES));
-    solver.cancel_flag(signals::cancel_flag().clone());
-    solver
-}
-
-/// The best tile, unless it takes too long to prove.
-pub fn best_tile(board: &Board, moves: u8) -> Option<u64> {
-    let outcome = solver().best_tile(board, moves);
-    outcome.is_exact().then_some(outcome.best_tile)
-}
-
-/// The same, over the plays in which `allows` accepts each move after the one before.
+/// The best tile over the plays in which `allows` accepts each move after the one before.
 pub fn best_tile_allowing(
     case: &Case,
     moves: u8,
