@@ -45,7 +45,7 @@ pub struct StatedAnswer {
 /// One case of the dice puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DiceCase {
-    /// The grid. From [`read_dice`], both sides are at least 2.
+    /// The grid. From [`read_dice`](super::read_dice), both sides are at least 2.
     pub grid: Grid,
     /// K, the number of rolls.
     pub rolls: u64,
