@@ -8,6 +8,11 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+#[inline]
+pub(crate) const fn bit_length(number: u64) -> u8 {
+    (u64::BITS - number.leading_zeros()) as u8
+}
+
 /// Swaps the bits of `mask` with those `distance` higher: with mask `0x0f` and distance 8,
 /// `0x1234` gives `0x1432`.
 #[inline(always)]

@@ -8,38 +8,24 @@
 //! [`Game`] adds the spawns and the score, and [`Expectimax`] finds its best move. [`Solver`] finds
 //! the best tile that some number of moves can make, with no spawns.
 
-mod board;
-mod byte_rows;
-mod conversions;
-mod drawing;
-mod error;
-mod expectimax;
-mod fixed;
-mod game;
-mod limits;
-mod moves;
-mod packed;
-mod search;
-mod small;
-mod spawn;
-#[cfg(feature = "serde")]
-mod stored;
-mod symmetry;
-mod tile;
-mod tile_board;
-mod tuple;
+// Each part uses only those above it.
+mod rows;
 
-pub use board::Board;
-pub use error::{BoardError, OverflowError};
+mod boards;
+
+mod game;
+
+mod limits;
+
+mod best_tile;
+mod expectimax;
+
+pub use best_tile::{Outcome, Progress, Solver, Statistics, best_tile};
+pub(crate) use boards::tile::checked_bit_length;
+pub use boards::{
+    Board, BoardError, FixedBoard, FixedLineTable, LineTable, MoveSet, MoveSetIter, OddsError,
+    OverflowError, Slide, SmallBoard, Spawn, SpawnOdds, Symmetry, TileBoard, Tuple, TupleError,
+};
 pub use expectimax::{Advice, Expectimax};
-pub use fixed::{FixedBoard, FixedLineTable};
 pub use game::{Game, StepAllError, Turn, step_all};
 pub use limits::Stop;
-pub use moves::{MoveSet, MoveSetIter, Slide};
-pub use search::{Outcome, Progress, Solver, Statistics, best_tile};
-pub use small::{LineTable, SmallBoard};
-pub use spawn::{OddsError, Spawn, SpawnOdds};
-pub use symmetry::Symmetry;
-pub(crate) use tile::checked_bit_length;
-pub use tile_board::TileBoard;
-pub use tuple::{Tuple, TupleError};

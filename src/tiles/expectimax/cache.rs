@@ -8,8 +8,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::tiles::TileBoard;
-use crate::tiles::byte_rows::MAX_SIDE;
+use crate::tiles::boards::TileBoard;
+use crate::tiles::rows::bytes::MAX_SIDE;
 
 /// The fewest and the most slots that a pass starts with. A pass that outgrows them takes more.
 const FIRST_SLOTS: [u64; 2] = [1 << 8, 1 << 14];

@@ -1,7 +1,7 @@
 //! What the search asks of an evaluation.
 
-use crate::tiles::tile_board::Private;
-use crate::tiles::{OverflowError, Slide, TileBoard};
+use crate::tiles::boards::tile_board::Private;
+use crate::tiles::boards::{OverflowError, Slide, TileBoard};
 
 /// How the values of afterstates become the value of a position.
 #[derive(Clone, Copy)]

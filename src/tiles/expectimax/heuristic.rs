@@ -5,9 +5,9 @@ use once_cell::race::OnceBox;
 use super::evaluation::Evaluation;
 use super::line_sum::LineSum;
 use super::weights::{Formula, Weights};
-use crate::tiles::TileBoard;
-use crate::tiles::byte_rows::LineValues;
-use crate::tiles::tile::bit_length;
+use crate::tiles::boards::TileBoard;
+use crate::tiles::boards::line_values::LineValues;
+use crate::tiles::boards::tile::bit_length;
 
 fn formula() -> &'static Formula {
     static FORMULA: OnceBox<Formula> = OnceBox::new();

@@ -14,15 +14,15 @@ use std::ops::Deref;
 use super::evaluation::{Evaluation, Scoring, last_move_by};
 use crate::Cell;
 use crate::bits::ones;
-use crate::tiles::byte_rows::whole_lines::{
+use crate::tiles::boards::byte_rows::{ByteRows, cell_at};
+use crate::tiles::boards::line_values::{LineValues, ShortValues};
+use crate::tiles::boards::tile_board::Private;
+use crate::tiles::boards::{Board, OverflowError, TileBoard};
+use crate::tiles::rows::bytes::whole_lines::{
     SHORT, SHORT_LARGEST, ShortMoves, short_product, short_slot, slot_of_product,
 };
-use crate::tiles::byte_rows::{
-    ByteRows, Bytes, LineValues, MAX_SIDE, ShortValues, all_at_most, cell_at, transposed,
-};
-use crate::tiles::packed::WIDE;
-use crate::tiles::tile_board::Private;
-use crate::tiles::{Board, OverflowError, TileBoard};
+use crate::tiles::rows::bytes::{Bytes, MAX_SIDE, all_at_most, transposed};
+use crate::tiles::rows::packed::WIDE;
 
 /// Owns its values, or borrows those that all built-in evaluations share.
 pub(super) struct LineSum<V>(pub(super) V);

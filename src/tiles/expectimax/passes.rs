@@ -1,8 +1,9 @@
 //! Ever deeper searches, so that a stop leaves the values of the last one that was finished.
 
 use super::tree::{Halt, Horizon, Tree};
-use crate::tiles::spawn::MAX_KINDS;
-use crate::tiles::{SpawnOdds, Stop, TileBoard};
+use crate::tiles::boards::spawn::MAX_KINDS;
+use crate::tiles::boards::{SpawnOdds, TileBoard};
+use crate::tiles::limits::Stop;
 
 /// One more spawn multiplies the nodes by about this much. It only sizes the cache.
 const USUAL_GROWTH: u64 = 12;

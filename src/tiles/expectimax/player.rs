@@ -9,10 +9,11 @@ use super::line_sum::LineSum;
 use super::tree::{Halt, Horizon, Known, Tree};
 use super::{heuristic, passes};
 use crate::Direction;
-use crate::tiles::byte_rows::LineValues;
+use crate::tiles::boards::line_values::LineValues;
+use crate::tiles::boards::spawn::MAX_KINDS;
+use crate::tiles::boards::{OverflowError, SpawnOdds, TileBoard};
+use crate::tiles::limits::Stop;
 use crate::tiles::limits::{Clock, Limits};
-use crate::tiles::spawn::MAX_KINDS;
-use crate::tiles::{OverflowError, SpawnOdds, Stop, TileBoard};
 
 /// About a millisecond a move over a 4x4 game.
 const DEFAULT_EFFORT: u64 = 150_000;

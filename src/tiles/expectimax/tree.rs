@@ -4,10 +4,11 @@ use std::hint::select_unpredictable;
 
 use super::cache::{Cache, Hash};
 use super::evaluation::{Evaluation, Scoring};
+use crate::tiles::boards::spawn::MAX_KINDS;
+use crate::tiles::boards::tile_board::Private;
+use crate::tiles::boards::{OverflowError, SpawnOdds, TileBoard};
+use crate::tiles::limits::Stop;
 use crate::tiles::limits::{Clock, Limits};
-use crate::tiles::spawn::MAX_KINDS;
-use crate::tiles::tile_board::Private;
-use crate::tiles::{OverflowError, SpawnOdds, Stop, TileBoard};
 
 /// Nodes between two looks at the limits, so that reading the clock costs little.
 const NODES_PER_POLL: u64 = 1024;

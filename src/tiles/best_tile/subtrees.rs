@@ -1,0 +1,169 @@
+//! Splits what is left of a large search into subtrees, and hands them out, the most promising first.
+//!
+//! Where few plays make the target, most of them start with many merges. The order affects only
+//! speed: every subtree is searched unless one wins.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::moves::{Expander, Sink, Verdict};
+use super::node::{Node, NodeList};
+use super::question::Path;
+use super::rules::quota::Quotas;
+use super::table::Table;
+
+/// Tests and fuzzers have searches small enough for the reference, which should be split too.
+const IS_TESTED: bool = cfg!(any(test, debug_assertions));
+/// Splitting ends with the first level that has this many nodes. Ten times as many save under 2% of
+/// the nodes at 20x20, and take longer to store.
+const ENOUGH: usize = if IS_TESTED { 40 } else { 700 };
+/// A node with a quota due within this many moves has too small a subtree to split. With 3 or 5,
+/// fifteen moves at 20x20 take 2% to 4% more nodes.
+const FEW_MOVES: u8 = if IS_TESTED { 0 } else { 4 };
+
+#[derive(Default)]
+pub(super) struct Subtrees {
+    /// Their roots, the best first.
+    list: NodeList,
+    taken: AtomicUsize,
+}
+
+impl Subtrees {
+    pub(super) fn clear(&mut self) {
+        self.list.clear();
+        *self.taken.get_mut() = 0;
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.list.bytes()
+    }
+
+    /// Takes over the nodes of a stack, and splits them within `bytes`. Returns a winning path if it
+    /// meets one. If it stops early, no node is lost.
+    pub(super) fn split<const BITS: usize>(
+        &mut self,
+        (stack, bytes): (&mut NodeList, usize),
+        expander: &mut Expander,
+        (quotas, table): (&Quotas, &Table),
+        mut should_stop: impl FnMut(&mut Expander) -> bool,
+    ) -> Option<Path> {
+        self.clear();
+        let list = &mut self.list;
+        list.copy_from(stack);
+        stack.clear();
+        let is_small = |node: &Node| {
+            let soon = node.moves_left.saturating_sub(FEW_MOVES).max(1);
+            quotas.due(&node.merges, soon).needed > 0
+        };
+        let mut may_go_on = true;
+        while may_go_on && list.nodes.len() < ENOUGH {
+            let most_moves = list.nodes.iter().map(|node| node.moves_left).max()?;
+            let level = list.nodes.iter().filter(|node| node.moves_left == most_moves);
+            if 2 * level.clone().filter(|node| is_small(node)).count() >= level.count() {
+                break;
+            }
+            for index in 0..list.nodes.len() {
+                let mut node = list.nodes[index];
+                if node.moves_left < most_moves {
+                    continue;
+                }
+                // Growing may double what the list holds.
+                may_go_on = 2 * list.bytes_in_use() < bytes
+                    && list.reserve_for_children::<BITS>(&node)
+                    && !should_stop(expander);
+                if !may_go_on {
+                    break;
+                }
+                // This marks it as done. The score needs every merge counted.
+                list.nodes[index].moves_left = 0;
+                match expander.slide::<BITS>(&mut node, &list.words, quotas, 0) {
+                    Verdict::Won(path) => return Some(path),
+                    Verdict::Lost => {}
+                    Verdict::Open => {
+                        expander.push_children::<BITS>(&node, &mut Sink { quotas, table, list })
+                    }
+                }
+            }
+            list.nodes.retain(|node| node.moves_left > 0);
+        }
+
+        // Siblings have the same merges until their own moves are made.
+        for node in &mut list.nodes {
+            let mut moved = *node;
+            if should_stop(expander) {
+                break;
+            } else if let Verdict::Won(path) =
+                expander.slide::<BITS>(&mut moved, &list.words, quotas, 0)
+            {
+                return Some(path);
+            }
+            node.score = quotas.score(&moved.merges);
+        }
+        list.nodes.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
+        None
+    }
+
+    /// Puts the best subtree that nobody has taken on an empty stack, if there is one.
+    pub(super) fn take<const BITS: usize>(&self, stack: &mut NodeList) -> bool {
+        debug_assert!(stack.nodes.is_empty());
+        let Some(node) = self.list.nodes.get(self.taken.fetch_add(1, Relaxed)) else {
+            return false;
+        };
+        stack.clear();
+        stack.words.extend_from_slice(&self.list.words[node.span::<BITS>()]);
+        stack.nodes.push(Node { start: 0, ..*node });
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::Just;
+
+    use super::super::depth_first;
+    use super::super::moves::push_roots;
+    use super::super::question::Question;
+    use super::super::ranks::Ranks;
+    use super::super::rules::quota::ceiling;
+    use super::super::rules::testing::{Cases, gapless_rows};
+    use super::*;
+    use crate::reference::tiles::best_play;
+    use crate::tiles::boards::{Board, TileBoard};
+    use crate::tiles::rows::packed::NARROW;
+
+    #[test]
+    fn no_win_is_lost_however_early_splitting_ends() {
+        let mut split = 0;
+        let inputs = (gapless_rows(Just(5), 5, 3), 0..20_000usize, 0..40);
+        Cases::seeded(1).check(300, inputs, |(rows, bytes, mut patience)| {
+            // With no move to spare, few plays win.
+            let ((tile, play), board) = (best_play(&rows, 7), Board::from_rows(&rows).unwrap());
+            let (ranks, moves) = (Ranks::of(&board), play.len() as u8);
+            let target = ranks.top + (tile / board.largest_tile()).ilog2() as u8;
+            if moves == 0 {
+                return;
+            }
+            assert!(target <= ceiling(&ranks, moves));
+            let (quotas, mut table) = (Quotas::new(&ranks, target), Table::default());
+            let (mut stack, mut subtrees) = (NodeList::default(), Subtrees::default());
+            let expander = &mut Expander::default();
+            table.reset(1 << 20);
+            let question = Question { ranks, moves, target, enough: target };
+            push_roots::<NARROW>(&board, &question, &mut stack);
+
+            let should_stop = |_: &mut Expander| {
+                patience -= 1;
+                patience < 0
+            };
+            let rules = (&quotas, &table);
+            let mut path =
+                subtrees.split::<NARROW>((&mut stack, bytes), expander, rules, should_stop);
+            split += usize::from(subtrees.list.nodes.len() > 2);
+            while path.is_none() && subtrees.take::<NARROW>(&mut stack) {
+                path =
+                    depth_first::expand::<NARROW>(u64::MAX, &mut stack, expander, &quotas, &table);
+            }
+            assert_eq!(board.play(path.expect("a win").iter()).largest_tile(), tile);
+        });
+        assert!(split > 50, "only {split} searches were split");
+    }
+}
