@@ -29,6 +29,7 @@ mod direction;
 mod lanes;
 mod lock;
 mod memory;
+mod once;
 mod plural;
 mod random;
 pub mod reference;

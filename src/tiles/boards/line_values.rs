@@ -1,9 +1,8 @@
 //! A function of a line, tabulated for each length when that length is first met.
 
-use once_cell::race::OnceBox;
-
 use super::byte_rows::ByteRows;
 use super::line_cache::LineCache;
+use crate::once::BuiltOnce;
 use crate::tiles::rows::bytes::whole_lines::{SHORT, SHORT_LARGEST, SHORT_SLOTS, short_slot};
 use crate::tiles::rows::bytes::{MAX_SIDE, all_at_most, for_each_line, transposed};
 use crate::tiles::rows::packed::boxed;
@@ -16,13 +15,15 @@ type LineFunction = dyn Fn(&[u8]) -> f32 + Send + Sync;
 pub(crate) struct LineValues {
     function: Box<LineFunction>,
     /// By length: every short line, and the other lines met lately.
-    short: [OnceBox<ShortValues>; SHORT],
-    others: [OnceBox<LineCache>; MAX_SIDE],
+    short: [BuiltOnce<ShortValues>; SHORT],
+    others: [BuiltOnce<LineCache>; MAX_SIDE],
 }
 
 impl LineValues {
     pub(crate) fn new(function: impl Fn(&[u8]) -> f32 + Send + Sync + 'static) -> Self {
-        Self { function: Box::new(function), short: Default::default(), others: Default::default() }
+        let (short, others) =
+            ([const { BuiltOnce::new() }; SHORT], [const { BuiltOnce::new() }; MAX_SIDE]);
+        Self { function: Box::new(function), short, others }
     }
 
     #[cold]

@@ -1,21 +1,20 @@
 //! The built-in evaluation, whose tables all searches share.
 
-use once_cell::race::OnceBox;
-
 use super::evaluation::Evaluation;
 use super::line_sum::LineSum;
 use super::weights::{Formula, Weights};
+use crate::once::BuiltOnce;
 use crate::tiles::boards::TileBoard;
 use crate::tiles::boards::line_values::LineValues;
 use crate::tiles::boards::tile::bit_length;
 
 fn formula() -> &'static Formula {
-    static FORMULA: OnceBox<Formula> = OnceBox::new();
+    static FORMULA: BuiltOnce<Formula> = BuiltOnce::new();
     FORMULA.get_or_init(|| Box::new(Formula::new(Weights::TUNED)))
 }
 
 pub(super) fn evaluation() -> LineSum<&'static LineValues> {
-    static VALUES: OnceBox<LineValues> = OnceBox::new();
+    static VALUES: BuiltOnce<LineValues> = BuiltOnce::new();
     LineSum(VALUES.get_or_init(|| Box::new(LineValues::new(|line| formula().line(line)))))
 }
 

@@ -12,10 +12,8 @@
 
 use std::hint::select_unpredictable;
 
-use once_cell::race::OnceBox;
-
-use super::patterns::PatternTables;
-use super::{AxisMoves, MAX_SIDE, all_at_most, for_each_line};
+use super::{AxisMoves, MAX_SIDE, all_at_most, for_each_line, patterns};
+use crate::once::BuiltOnce;
 use crate::tiles::rows::packed::{WIDE, boxed};
 
 const HALF: usize = 3;
@@ -57,7 +55,7 @@ impl Moved {
     /// Also gives what it merges when alone and when joined.
     fn of(half: u64) -> (Self, [u32; 2]) {
         let forward = |line: u64| {
-            let ([line, _], merged) = PatternTables::get().moves::<HALF>(line, HALF);
+            let ([line, _], merged) = patterns::moves::<HALF>(line, HALF);
             (line as u32, merged as u32)
         };
         let (alone, merged) = forward(half);
@@ -112,7 +110,7 @@ fn build() -> Box<[Half; SLOTS]> {
 pub(crate) fn along_rows<const ROWS: usize, const COLUMNS: usize>(
     rows: [u64; ROWS],
 ) -> AxisMoves<ROWS> {
-    static TABLE: OnceBox<[Half; SLOTS]> = OnceBox::new();
+    static TABLE: BuiltOnce<[Half; SLOTS]> = BuiltOnce::new();
     debug_assert!(holds(&rows, COLUMNS));
     let table = TABLE.get_or_init(build);
     AxisMoves::of_each(rows, ROWS, |_, line| {

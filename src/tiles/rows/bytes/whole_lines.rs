@@ -8,10 +8,8 @@
 //! FiveCellLines   5           14             low and high nibbles       8 MiB
 //! ```
 
-use once_cell::race::OnceBox;
-
-use super::patterns::PatternTables;
-use super::{AxisMoves, Bytes, all_at_most, first_cells, for_each_line, transposed};
+use super::{AxisMoves, Bytes, all_at_most, first_cells, for_each_line, patterns, transposed};
+use crate::once::BuiltOnce;
 use crate::tiles::rows::packed::{WIDE, boxed};
 
 /// Whether a table holds every line of `cells` cells along or across these rows.
@@ -71,8 +69,8 @@ type ShortLines = [[u32; 3]; SHORT_SLOTS];
 /// For each line: five bytes with a nibble of each move, then the summary.
 type FiveCellLines = [u64; FIVE_SLOTS];
 
-static SHORT_LINES: [OnceBox<ShortLines>; SHORT] = [const { OnceBox::new() }; SHORT];
-static FIVE_CELL_LINES: OnceBox<FiveCellLines> = OnceBox::new();
+static SHORT_LINES: [BuiltOnce<ShortLines>; SHORT] = [const { BuiltOnce::new() }; SHORT];
+static FIVE_CELL_LINES: BuiltOnce<FiveCellLines> = BuiltOnce::new();
 
 /// The table for lines of `CELLS` cells.
 #[derive(Clone, Copy)]
@@ -189,9 +187,9 @@ pub(crate) fn slot_of_product(product: u64) -> usize {
 
 #[cold]
 fn build_short(cells: usize) -> Box<ShortLines> {
-    let (patterns, mut table) = (PatternTables::get(), boxed(vec![[0; 3]; SHORT_SLOTS]));
+    let mut table = boxed(vec![[0; 3]; SHORT_SLOTS]);
     for_each_line(cells, SHORT_LARGEST, |line| {
-        let (lines, merged) = patterns.moves::<SHORT>(line, cells);
+        let (lines, merged) = patterns::moves::<SHORT>(line, cells);
         let summary = Summary::of(line, lines, merged);
         table[short_slot(line)] = [lines[0] as u32, lines[1] as u32, summary.0];
     });
@@ -211,9 +209,9 @@ fn five_slot(line: u64) -> usize {
 
 #[cold]
 fn build_five() -> Box<FiveCellLines> {
-    let (patterns, mut table) = (PatternTables::get(), boxed(vec![0; FIVE_SLOTS]));
+    let mut table = boxed(vec![0; FIVE_SLOTS]);
     for_each_line(5, FIVE_LARGEST, |line| {
-        let (lines, merged) = patterns.moves::<5>(line, 5);
+        let (lines, merged) = patterns::moves::<5>(line, 5);
         let summary = u64::from(Summary::of(line, lines, merged).0);
         debug_assert!(summary >> (64 - FIVE_SUMMARY_SHIFT) == 0);
         table[five_slot(line)] = lines[0] | lines[1] << 4 | summary << FIVE_SUMMARY_SHIFT;

@@ -9,10 +9,9 @@
 //! as a column   a.b. a.b. a.b. a.b.
 //! ```
 
-use once_cell::race::OnceBox;
-
 use super::word::{columns, flipped_left_right, rows, transposed};
 use crate::bits::delta_swap_between;
+use crate::once::BuiltOnce;
 use crate::tiles::rows::packed::{Lanes, NARROW, Row, RowTables, boxed};
 
 pub(crate) const LINES: usize = 1 << 16;
@@ -46,7 +45,7 @@ pub(crate) struct AxisMoves {
 impl LineMoves {
     #[inline(always)]
     pub(crate) fn get() -> Self {
-        static TABLES: OnceBox<Bytes> = OnceBox::new();
+        static TABLES: BuiltOnce<Bytes> = BuiltOnce::new();
         Self(TABLES.get_or_init(build))
     }
 

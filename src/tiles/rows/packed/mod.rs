@@ -18,5 +18,5 @@ pub(crate) use crate::lanes::{Lanes, NARROW, WIDE};
 pub(crate) use gaps::close_gaps;
 pub(crate) use layout::{CHUNK, MAX_CELLS, MAX_WORDS, lane_at, set_lane, words_for};
 pub(crate) use row::{Row, with_chunks};
-pub(crate) use tables::{RowTables, Squeeze, boxed};
+pub(crate) use tables::{Merge, RowTables, boxed};
 pub(crate) use transpose::{swap_corners, transpose, transpose_whole_blocks};

@@ -223,7 +223,7 @@ impl<const BITS: usize, const CHUNKS: usize> Row<BITS, CHUNKS> {
         let mut chunks = [(0, 0); CHUNKS];
         let mut first_taken = false;
         for (index, chunk) in chunks.iter_mut().enumerate() {
-            let merge = &tables.merges[usize::from(first_taken)][repeats.pattern(index)];
+            let merge = &tables.chunk_merges[usize::from(first_taken)][repeats.pattern(index)];
             first_taken = merge.takes_next;
             let merged = self.chunk(index).wrapping_add(merge.increments) & merge.survivors;
             *chunk = (merge.squeeze.apply::<BITS>(merged), merge.squeeze.length);

@@ -5,9 +5,9 @@
 //! cells and give the masks that move them, whatever their values. They stay in the first-level
 //! cache and take microseconds to build.
 
-use once_cell::sync::Lazy;
-
-use super::{CHUNK, Lanes, NARROW, WIDE};
+use super::{CHUNK, Lanes, NARROW};
+use crate::bits::bit_length;
+use crate::once::BuiltOnce;
 
 const PATTERNS: usize = 1 << CHUNK;
 
@@ -27,9 +27,9 @@ pub(crate) struct Squeeze {
 
 impl Squeeze {
     /// Keeps the lanes whose bits are set in `kept`.
-    pub(crate) fn keeping<const BITS: usize>(kept: usize) -> Self {
+    fn keeping<const BITS: usize>(kept: usize) -> Self {
         let mut squeeze = Self::default();
-        for lane in (0..CHUNK).filter(|lane| kept >> lane & 1 == 1) {
+        for lane in ones_in(kept) {
             let distance = lane - squeeze.length / BITS;
             for (stage, mask) in squeeze.stages.iter_mut().enumerate() {
                 let place = lane - distance % (1 << stage);
@@ -58,62 +58,83 @@ impl Squeeze {
     }
 }
 
-/// Merges the pairs that start in a chunk, from its low end.
+/// Merges some pairs of a chunk, and leaves the result at its low end.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Merge {
-    /// 1 in the first lane of each pair.
-    pub(super) increments: u64,
-    /// All lanes but the second of each pair.
-    pub(super) survivors: u64,
-    pub(super) squeeze: Squeeze,
+pub(crate) struct Merge {
+    /// 1 in the lower lane of each pair.
+    pub(crate) increments: u64,
+    /// Every bit of those lanes.
+    pub(crate) pairs: u64,
+    /// The lanes that are not merged away.
+    pub(crate) survivors: u64,
+    pub(crate) squeeze: Squeeze,
     /// Whether the last pair takes the next chunk's first tile.
     pub(super) takes_next: bool,
 }
 
 pub(crate) struct RowTables {
     /// By the cells that are occupied.
-    pub(super) gaps: [Squeeze; PATTERNS],
-    /// By whether the first tile is taken, then by the cells that equal the next.
-    pub(super) merges: [[Merge; PATTERNS]; 2],
+    pub(crate) gaps: [Squeeze; PATTERNS],
+    /// For a chunk of a longer row: by whether its first tile is taken, then by the cells that
+    /// equal the next.
+    pub(super) chunk_merges: [[Merge; PATTERNS]; 2],
+    /// For a whole gapless row: by the cells that differ from the next, which also gives its length,
+    /// then by the end that pairs form from.
+    pub(crate) row_merges: [[Merge; 2]; PATTERNS],
+    /// 2^lane, or 0 for an empty cell.
+    pub(crate) powers: [u64; 256],
 }
 
 impl RowTables {
     /// Take this once, outside any loop over rows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get<const BITS: usize>() -> &'static Self {
-        static FOR_NARROW: Lazy<Box<RowTables>> = Lazy::new(RowTables::build::<NARROW>);
-        static FOR_WIDE: Lazy<Box<RowTables>> = Lazy::new(RowTables::build::<WIDE>);
-        if BITS == NARROW { &FOR_NARROW } else { &FOR_WIDE }
+        static TABLES: [BuiltOnce<RowTables>; 2] = [const { BuiltOnce::new() }; 2];
+        TABLES[usize::from(BITS == NARROW)].get_or_init(Self::build::<BITS>)
     }
 
     fn build<const BITS: usize>() -> Box<Self> {
-        let ones: [u64; PATTERNS] = std::array::from_fn(|pattern| {
-            (0..CHUNK).map(|lane| (pattern as u64 >> lane & 1) << (lane * BITS)).sum()
+        let gaps: [_; PATTERNS] = std::array::from_fn(Squeeze::keeping::<BITS>);
+        let ones: [u64; PATTERNS] = std::array::from_fn(|cells| {
+            (0..CHUNK).map(|lane| (cells as u64 >> lane & 1) << (lane * BITS)).sum()
         });
-
-        let mut tables = Box::new(Self {
-            gaps: [Squeeze::default(); PATTERNS],
-            merges: [[Merge::default(); PATTERNS]; 2],
-        });
-        for pattern in 0..PATTERNS {
-            tables.gaps[pattern] = Squeeze::keeping::<BITS>(pattern);
-        }
-        for first_taken in 0..2 {
-            for pattern in 0..PATTERNS {
-                let mut taken = first_taken;
-                for lane in 0..CHUNK {
-                    taken |= (pattern & !taken & 1 << lane) << 1;
-                }
-                let kept = !taken % PATTERNS;
-                tables.merges[first_taken][pattern] = Merge {
-                    increments: ones[taken >> 1],
-                    survivors: ones[kept] * Lanes::<BITS>::MAX,
-                    squeeze: tables.gaps[kept],
-                    takes_next: taken >= PATTERNS,
-                };
+        // Takes the cells that are there, and the lower cells of the possible pairs in the order
+        // in which pairs form.
+        let merge = |cells: usize, candidates: &mut dyn Iterator<Item = usize>| {
+            let mut lower = 0;
+            for cell in candidates {
+                let is_free =
+                    (cells & !(lower | lower << 1)) >> cell & 1 == 1 && lower & 2 << cell == 0;
+                lower |= usize::from(is_free) << cell;
             }
-        }
-        tables
+            let kept = cells & !(lower << 1);
+            Merge {
+                increments: ones[lower],
+                pairs: ones[lower] * Lanes::<BITS>::MAX,
+                survivors: ones[kept] * Lanes::<BITS>::MAX,
+                squeeze: gaps[kept],
+                takes_next: lower << 1 >= PATTERNS,
+            }
+        };
+        let chunk_merge = |first_taken: usize, equal: usize| {
+            merge(PATTERNS - 1 - first_taken, &mut ones_in(equal))
+        };
+        let row_merges = |differs: usize| {
+            let cells = (1 << bit_length(differs as u64)) - 1;
+            let candidates = || ones_in(cells & !differs);
+            [merge(cells, &mut candidates()), merge(cells, &mut candidates().rev())]
+        };
+        Box::new(Self {
+            gaps,
+            chunk_merges: [0, 1]
+                .map(|taken| std::array::from_fn(|equal| chunk_merge(taken, equal))),
+            row_merges: std::array::from_fn(row_merges),
+            powers: std::array::from_fn(|lane| 1u64.unbounded_shl(lane as u32) & !1),
+        })
     }
+}
+
+fn ones_in(pattern: usize) -> impl DoubleEndedIterator<Item = usize> {
+    (0..CHUNK).filter(move |lane| pattern >> lane & 1 == 1)
 }
