@@ -22,19 +22,21 @@ pub enum Stop {
 #[derive(Clone, Default)]
 pub(super) struct Limits {
     pub(super) time: Option<Duration>,
+    pub(super) nodes: Option<u64>,
     pub(super) cancel: Option<Arc<AtomicBool>>,
 }
 
 impl Limits {
     pub(super) fn can_stop(&self) -> bool {
-        self.time.is_some() || self.cancel.is_some()
+        self.time.is_some() || self.nodes.is_some() || self.cancel.is_some()
     }
 
-    pub(super) fn stop(&self, clock: Clock) -> Option<Stop> {
+    pub(super) fn stop(&self, clock: Clock, nodes: u64) -> Option<Stop> {
         if self.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
             return Some(Stop::Cancelled);
         }
-        self.time.filter(|&limit| clock.elapsed() >= limit).map(|_| Stop::TimeLimit)
+        let by_time = self.time.filter(|&limit| clock.elapsed() >= limit).map(|_| Stop::TimeLimit);
+        by_time.or(self.nodes.filter(|&limit| nodes >= limit).map(|_| Stop::NodeLimit))
     }
 }
 

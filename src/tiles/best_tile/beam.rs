@@ -13,14 +13,12 @@ use super::rules::quota::Quotas;
 use super::table::Table;
 use crate::tiles::rows::packed::words_for;
 
-/// Nodes kept in a level on the first run, and the factor after each run that finds nothing. A
-/// first width of 6 or 24 takes 10% to 15% more nodes at 12x12, and about as many at 20x20.
+/// Nodes kept in a level on the first run, and the factor after each run that finds nothing.
 const FIRST_WIDTH: usize = 12;
 const WIDENING: usize = 4;
 /// Nodes that the depth-first search expands for each one of the beam's. Most questions end with a
 /// no, which only the depth-first search gives on a large board. But from `MANY_MOVES` on it could
-/// not finish one, so the beam gets a fair share. From 16 to 256, `BACKOFF` changes the nodes
-/// by under 3%.
+/// not finish one, so the beam gets a fair share.
 const BACKOFF: u64 = 64;
 const BACKOFF_WITH_MANY_MOVES: u64 = 2;
 const MANY_MOVES: u8 = 24;

@@ -12,7 +12,7 @@ use super::node::NodeList;
 use super::question::{Answer, Path, Question};
 use super::ranks::{Rank, Ranks};
 use super::rules::quota::Quotas;
-use super::subtrees::Subtrees;
+use super::subtrees::{Splitting, Subtrees};
 use super::table::Table;
 use super::threads::Helpers;
 use super::work_queue::WorkQueue;
@@ -20,9 +20,6 @@ use crate::lock::lock;
 use crate::tiles::boards::Board;
 use crate::tiles::rows::packed::{Lanes, NARROW, WIDE};
 
-/// A search this small is over before splitting it could help. Tests and fuzzers, whose boards
-/// are small enough for the reference, call for help at once.
-const NODES_BEFORE_THREADS: u64 = if cfg!(debug_assertions) { 64 } else { 768 };
 /// What a thread's buffers, stack and share of the allocator take on a 20x20 board. A cap
 /// on memory allows a thread for each eight times this.
 const THREAD_BYTES: usize = 64 << 10;
@@ -33,6 +30,7 @@ pub(super) struct Engine {
     shared: Arc<Shared>,
     threads: usize,
     memory: usize,
+    splitting: Splitting,
 }
 
 struct Shared {
@@ -64,6 +62,7 @@ impl Engine {
         monitor: Monitor,
         threads: usize,
         memory: usize,
+        splitting: Splitting,
     ) -> Self {
         let mut engine = match earlier {
             Some(mut earlier) => {
@@ -71,9 +70,9 @@ impl Engine {
                     earlier.shared().subtrees = Subtrees::default();
                 }
                 earlier.shared().monitor = monitor;
-                Self { threads, memory, ..earlier }
+                Self { threads, memory, splitting, ..earlier }
             }
-            None => Self { shared: Arc::new(Shared::new(monitor)), threads, memory },
+            None => Self { shared: Arc::new(Shared::new(monitor)), threads, memory, splitting },
         };
         // In sixteenths, the table takes 10, the beam 3, the threads 2 and the subtrees 1.
         lock(&engine.shared().beam).reset(memory / 16 * 3);
@@ -104,7 +103,7 @@ impl Engine {
     }
 
     fn ask_in<const BITS: usize>(&mut self, board: &Board, question: Question) -> Answer {
-        let (threads, memory) = (self.threads, self.memory);
+        let Self { threads, memory, splitting, .. } = *self;
         let shared = self.shared();
         shared.table.reset(memory / 8 * 5);
         shared.roots.clear();
@@ -118,11 +117,11 @@ impl Engine {
 
         let mut worker = shared.take_worker();
         worker.stack.copy_from(&shared.roots);
-        let alone_until = shared.monitor.nodes() + NODES_BEFORE_THREADS;
+        let alone_until = shared.monitor.nodes() + splitting.after_nodes;
         shared.work::<BITS>(&mut worker, |_| shared.monitor.nodes() < alone_until);
         let is_large = !shared.is_settled() && !worker.stack.nodes.is_empty();
         if is_large {
-            shared.split::<BITS>(&mut worker, memory / 16);
+            shared.split::<BITS>(&mut worker, memory / 16, splitting);
         }
         let shared = &self.shared;
         lock(&shared.idle_workers).push(worker);
@@ -212,12 +211,18 @@ impl Shared {
     }
 
     /// Turns a worker's stack into the subtrees.
-    fn split<const BITS: usize>(&mut self, Worker { expander, stack }: &mut Worker, bytes: usize) {
+    fn split<const BITS: usize>(
+        &mut self,
+        Worker { expander, stack }: &mut Worker,
+        bytes: usize,
+        splitting: Splitting,
+    ) {
         let should_stop = |expander: &mut Expander| {
             expander.counters.nodes >= NODES_PER_POLL && self.monitor.poll(&mut expander.counters)
         };
         let rules = (&self.quotas, &self.table);
-        let path = self.subtrees.split::<BITS>((stack, bytes), expander, rules, should_stop);
+        let path =
+            self.subtrees.split::<BITS>((stack, bytes, splitting), expander, rules, should_stop);
         self.monitor.record(&mut expander.counters);
         if let Some(path) = path {
             self.settle_as_won(path);

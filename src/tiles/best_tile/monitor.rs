@@ -13,7 +13,6 @@ const MILLISECONDS_PER_REPORT: u64 = 100;
 #[derive(Clone, Default)]
 pub(super) struct Settings {
     pub(super) limits: Limits,
-    pub(super) node_limit: Option<u64>,
     pub(super) stops_if_out_of_memory: bool,
     pub(super) report: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -69,12 +68,11 @@ impl Monitor {
     /// Records the counters, reports progress if it is time, and says whether to stop.
     pub(super) fn poll(&self, counters: &mut Counters) -> bool {
         self.record(counters);
-        let Settings { limits, node_limit, report, .. } = &self.settings;
+        let Settings { limits, report, .. } = &self.settings;
         if let Some(report) = report {
             self.report_if_due(&**report);
         }
-        let by_nodes = node_limit.filter(|&limit| self.nodes() >= limit).map(|_| Stop::NodeLimit);
-        if let Some(stop) = limits.stop(self.clock).or(by_nodes) {
+        if let Some(stop) = limits.stop(self.clock, self.nodes()) {
             self.stop.get_or_init(|| stop);
         }
         self.stop().is_some()

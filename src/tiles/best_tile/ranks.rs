@@ -71,10 +71,11 @@ impl Ranks {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::Strategy;
     use proptest::sample::select;
-    use rand::RngExt;
 
-    use super::super::rules::testing::{Cases, grids_of_shape};
+    use super::super::rules::testing::check;
     use super::*;
     use crate::Direction;
     use crate::reference::tiles::slide;
@@ -94,12 +95,9 @@ mod tests {
 
     #[test]
     fn ranks_move_and_double_as_their_tiles_do() {
-        let boards = grids_of_shape((3, 3), |rng, rows, columns| {
-            let mut tile = || 1 << rng.random_range(0..9) >> 1;
-            (0..rows).map(|_| (0..columns).map(|_| tile()).collect()).collect()
-        });
+        let boards = vec(vec((0..9).prop_map(|length| 1 << length >> 1), 3), 3);
         let plays = [(); 12].map(|()| select(&Direction::ALL[..]));
-        Cases::seeded(1).check(3000, (boards, plays), |(mut real, play)| {
+        check(3000, (boards, plays), |(mut real, play)| {
             let mut twin = ranked(&real);
             let top = |rows: &[Vec<u64>]| rows.concat().into_iter().max().unwrap();
             let (real_top, twin_top) = (top(&real), top(&twin));

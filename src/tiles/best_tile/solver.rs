@@ -11,6 +11,7 @@ use super::ranks::{Rank, Ranks};
 use super::rules::quota;
 use super::shortest::shorten;
 use super::small_board::{self, Found};
+use super::subtrees::Splitting;
 use crate::tiles::boards::tile::{bit_length, tile_with_bit_length};
 use crate::tiles::boards::{Board, TileBoard};
 use crate::tiles::limits::Clock;
@@ -60,6 +61,7 @@ pub struct Solver {
     settings: Settings,
     threads: usize,
     memory: usize,
+    splitting: Splitting,
     /// Built by the first search that needs it.
     engine: Option<Engine>,
 }
@@ -68,7 +70,8 @@ impl Solver {
     /// A solver with no limits, up to 256 MiB, and the current rayon pool.
     #[inline]
     pub fn new() -> Self {
-        Self { settings: Settings::default(), threads: 0, memory: DEFAULT_MEMORY, engine: None }
+        let (settings, splitting) = (Settings::default(), Splitting::TUNED);
+        Self { settings, threads: 0, memory: DEFAULT_MEMORY, splitting, engine: None }
     }
 
     /// Sets the threads. With 1 the search stays on the calling thread. With more, up to 256, the
@@ -109,7 +112,7 @@ impl Solver {
     /// Stops each search soon after this many nodes. On one thread, it stops at the same point
     /// every time.
     pub fn node_limit(&mut self, limit: Option<u64>) -> &mut Self {
-        self.settings.node_limit = limit;
+        self.settings.limits.nodes = limit;
         self
     }
 
@@ -122,6 +125,13 @@ impl Solver {
     /// Calls `report` about ten times a second during a search, from any of its threads.
     pub fn on_progress(&mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> &mut Self {
         self.settings.report = Some(Arc::new(report));
+        self
+    }
+
+    /// Splits even the searches that are small enough for the reference.
+    #[cfg(any(test, fuzzing))]
+    pub fn split_early(&mut self) -> &mut Self {
+        self.splitting = Splitting::EARLY;
         self
     }
 
@@ -164,8 +174,7 @@ impl Solver {
         (top, ceiling): (u8, u8),
     ) -> Outcome {
         let clock = Clock::start_if(true);
-        let may_start =
-            self.settings.limits.stop(clock).is_none() && self.settings.node_limit != Some(0);
+        let may_start = self.settings.limits.stop(clock, 0).is_none();
         let mut found = Found { best: top, path: wanted.empty_path(), is_proven: false, nodes: 0 };
         if let Some(rows) = board.byte_rows().filter(|_| may_start) {
             small_board::search(rows, moves, ceiling, &mut found);
@@ -177,7 +186,8 @@ impl Solver {
             return proven(found.best, found.path.as_ref(), statistics);
         }
         let monitor = Monitor::new(self.settings.clone(), clock, found.nodes);
-        let mut engine = Engine::start(self.engine.take(), monitor, self.threads, self.memory);
+        let mut engine =
+            Engine::start(self.engine.take(), monitor, self.threads, self.memory, self.splitting);
         let outcome = raise(&mut engine, board, moves, wanted, &found);
         self.engine = Some(engine);
         outcome
@@ -227,14 +237,15 @@ fn raise(engine: &mut Engine, board: &Board, moves: u8, wanted: Play, found: &Fo
     }
 
     let mut play = path.map(|path| path.iter().collect());
+    let mut stopped = engine.monitor().stop().filter(|_| best < ceiling);
     if let Some(play) = play.as_mut().filter(|_| wanted == Play::Shortest) {
-        shorten(engine, board, tile_of(best), play);
+        stopped = stopped.or(shorten(engine, board, tile_of(best), play).err());
     }
     let (memory, monitor) = (engine.bytes(), engine.monitor());
     Outcome {
         best_tile: tile_of(best),
         upper_bound: tile_of(ceiling),
-        stopped: monitor.stop().filter(|_| best < ceiling || wanted == Play::Shortest),
+        stopped,
         moves: play,
         statistics: monitor.statistics(memory),
     }
@@ -252,7 +263,7 @@ impl fmt::Debug for Solver {
             .debug_struct("Solver")
             .field("memory_limit", &self.memory)
             .field("time_limit", &self.settings.limits.time)
-            .field("node_limit", &self.settings.node_limit)
+            .field("node_limit", &self.settings.limits.nodes)
             .finish_non_exhaustive()
     }
 }

@@ -11,14 +11,23 @@ use super::question::Path;
 use super::rules::quota::Quotas;
 use super::table::Table;
 
-/// Tests and fuzzers have searches small enough for the reference, which should be split too.
-const IS_TESTED: bool = cfg!(any(test, debug_assertions));
-/// Splitting ends with the first level that has this many nodes. Ten times as many save under 2% of
-/// the nodes at 20x20, and take longer to store.
-const ENOUGH: usize = if IS_TESTED { 40 } else { 700 };
-/// A node with a quota due within this many moves has too small a subtree to split. With 3 or 5,
-/// fifteen moves at 20x20 take 2% to 4% more nodes.
-const FEW_MOVES: u8 = if IS_TESTED { 0 } else { 4 };
+/// When and how far a search is split. No answer depends on it.
+#[derive(Clone, Copy)]
+pub(super) struct Splitting {
+    /// A search of fewer nodes is over before splitting it could help.
+    pub(super) after_nodes: u64,
+    /// Splitting ends with the first level that has this many nodes. More take longer to store than
+    /// their better order saves.
+    enough: usize,
+    /// A node with a quota due within this many moves has too small a subtree to split.
+    few_moves: u8,
+}
+
+impl Splitting {
+    pub(super) const TUNED: Self = Self { after_nodes: 768, enough: 700, few_moves: 4 };
+    #[cfg(any(test, fuzzing))]
+    pub(super) const EARLY: Self = Self { after_nodes: 64, enough: 40, few_moves: 0 };
+}
 
 #[derive(Default)]
 pub(super) struct Subtrees {
@@ -41,7 +50,7 @@ impl Subtrees {
     /// meets one. If it stops early, no node is lost.
     pub(super) fn split<const BITS: usize>(
         &mut self,
-        (stack, bytes): (&mut NodeList, usize),
+        (stack, bytes, splitting): (&mut NodeList, usize, Splitting),
         expander: &mut Expander,
         (quotas, table): (&Quotas, &Table),
         mut should_stop: impl FnMut(&mut Expander) -> bool,
@@ -51,11 +60,11 @@ impl Subtrees {
         list.copy_from(stack);
         stack.clear();
         let is_small = |node: &Node| {
-            let soon = node.moves_left.saturating_sub(FEW_MOVES).max(1);
+            let soon = node.moves_left.saturating_sub(splitting.few_moves).max(1);
             quotas.due(&node.merges, soon).needed > 0
         };
         let mut may_go_on = true;
-        while may_go_on && list.nodes.len() < ENOUGH {
+        while may_go_on && list.nodes.len() < splitting.enough {
             let most_moves = list.nodes.iter().map(|node| node.moves_left).max()?;
             let level = list.nodes.iter().filter(|node| node.moves_left == most_moves);
             if 2 * level.clone().filter(|node| is_small(node)).count() >= level.count() {
@@ -119,12 +128,12 @@ impl Subtrees {
 mod tests {
     use proptest::prelude::Just;
 
-    use super::super::depth_first;
     use super::super::moves::push_roots;
     use super::super::question::Question;
     use super::super::ranks::Ranks;
     use super::super::rules::quota::ceiling;
-    use super::super::rules::testing::{Cases, gapless_rows};
+    use super::super::rules::testing::{check, gapless_rows};
+    use super::super::{Solver, depth_first};
     use super::*;
     use crate::reference::tiles::best_play;
     use crate::tiles::boards::{Board, TileBoard};
@@ -134,7 +143,7 @@ mod tests {
     fn no_win_is_lost_however_early_splitting_ends() {
         let mut split = 0;
         let inputs = (gapless_rows(Just(5), 5, 3), 0..20_000usize, 0..40);
-        Cases::seeded(1).check(300, inputs, |(rows, bytes, mut patience)| {
+        check(300, inputs, |(rows, bytes, mut patience)| {
             // With no move to spare, few plays win.
             let ((tile, play), board) = (best_play(&rows, 7), Board::from_rows(&rows).unwrap());
             let (ranks, moves) = (Ranks::of(&board), play.len() as u8);
@@ -155,8 +164,12 @@ mod tests {
                 patience < 0
             };
             let rules = (&quotas, &table);
-            let mut path =
-                subtrees.split::<NARROW>((&mut stack, bytes), expander, rules, should_stop);
+            let mut path = subtrees.split::<NARROW>(
+                (&mut stack, bytes, Splitting::EARLY),
+                expander,
+                rules,
+                should_stop,
+            );
             split += usize::from(subtrees.list.nodes.len() > 2);
             while path.is_none() && subtrees.take::<NARROW>(&mut stack) {
                 path =
@@ -165,5 +178,14 @@ mod tests {
             assert_eq!(board.play(path.expect("a win").iter()).largest_tile(), tile);
         });
         assert!(split > 50, "only {split} searches were split");
+    }
+
+    #[test]
+    fn splitting_early_changes_no_play() {
+        check(60, (gapless_rows(Just(12), 12, 9), 1..=3usize), |(rows, threads)| {
+            let (board, mut solver) = (Board::from_rows(&rows).unwrap(), Solver::new());
+            let expected = solver.threads(threads).best_play(&board, 9).moves;
+            assert_eq!(solver.split_early().best_play(&board, 9).moves, expected);
+        });
     }
 }

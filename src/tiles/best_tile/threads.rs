@@ -66,7 +66,10 @@ impl Helpers {
             };
             match self {
                 Self::Pool(_) => rayon::spawn(help),
-                Self::Own(_) if has_room(0) && start_thread(help) => {}
+                // A new thread is often queued behind its parent, so the parent gives way once.
+                Self::Own(_) if has_room(0) && thread::Builder::new().spawn(help).is_ok() => {
+                    thread::yield_now()
+                }
                 Self::Own(_) => break,
             }
         }
@@ -115,36 +118,4 @@ fn current_pool() -> Option<(usize, bool)> {
         Some((panic::catch_unwind(rayon::current_num_threads).ok()?, std::process::id()))
     }))?;
     Some((threads, process == std::process::id()))
-}
-
-/// Says whether the system allowed it.
-#[cfg(not(target_os = "linux"))]
-fn start_thread(help: impl FnOnce() + Send + 'static) -> bool {
-    thread::Builder::new().spawn(help).is_ok()
-}
-
-/// Says whether the system allowed it.
-///
-/// Linux often queues a new thread behind its parent and leaves the other cores idle for some
-/// milliseconds, as long as a whole ten-move search. So the parent lets the thread run, and the
-/// thread steps off the parent's core. It then takes back its full set of cores.
-#[cfg(target_os = "linux")]
-fn start_thread(help: impl FnOnce() + Send + 'static) -> bool {
-    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-
-    let parents_core = sched_getcpu();
-    let started = thread::Builder::new().spawn(move || {
-        if let Ok(allowed) = sched_getaffinity(None)
-            && sched_getcpu() == parents_core
-            && parents_core < CpuSet::MAX_CPU
-        {
-            let mut others = allowed;
-            others.unset(parents_core);
-            let _ =
-                sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
-        }
-        help();
-    });
-    thread::yield_now();
-    started.is_ok()
 }

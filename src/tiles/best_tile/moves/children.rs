@@ -12,9 +12,8 @@ use crate::tiles::best_tile::rules::two_moves::{BoundAcross, BoundAlong};
 use crate::tiles::best_tile::table::Table;
 use crate::tiles::rows::packed::{Row, close_gaps, transpose_whole_blocks, words_for};
 
-/// Nodes with more lines than this seldom meet again: under 1% do at 20x20. So they skip the table
-/// from four moves before a quota is due, and the others from one. At 20x20 that costs under 1%
-/// more nodes; at 12x12, a limit of 8 would cost 3% more.
+/// Nodes with more lines than this seldom meet again. So they skip the table from four moves before
+/// a quota is due, and the others from one.
 const MANY_LINES: u8 = 12;
 
 /// Where children go.

@@ -3,23 +3,36 @@
 //! **Claim.** If a node's move merges nothing, its child along the same axis can be left out. So can
 //! the child across, after a move toward a wall that the tiles already *rest* on.
 //!
-//! **Why.** The first child has the node's own lines. In the second case the move is idle, so that
-//! child is the board after the parent's move, with the other axis to move. That is a child of the
-//! parent too, up to reflection and empty lines, which change nothing that can be made. A child
-//! along rests on the wall just moved to, and on both if it serves both of its parent's moves
-//! (`twins`). `rests_across` tells for a child across.
-//!
-//! No win is lost between this rule and the table. Of the searched nodes that can win in time, take
-//! the one with the shortest win. Its next node has a shorter one, so neither that nor an equal node
-//! was searched, and no bound left it out. So it was left out as idle, and is a child of the parent
-//! as well. The same then holds there, and so on up to a root, which rests on nothing: a
-//! contradiction. That is also why the table's key needs no `rests`.
+//! **Resting.** A root rests on nothing. A child along rests on the wall just moved to, and on both
+//! if it serves both of its parent's moves (`twins`). A child across has its parent's lines side by
+//! side on one wall, so its own line number `j` has a tile from each of those that is longer than
+//! `j`. No such line has a gap toward the first of them exactly if their lengths never grow, nor
+//! toward the last if they never shrink. That is `rests_across`.
 //!
 //! ```text
 //! 2 4 8     after left, the rows are 3, 2 and 2 long. They never grow downward, so no column has
 //! 4 2 .     a gap: the tiles rest on the top wall, and up is idle unless it merges. They do not
 //! 8 4 .     rest on the bottom wall, as the rows would then never shrink downward.
 //! ```
+//!
+//! **Why.** Call two nodes *equal* if their lines are, up to reflection. A child along that is left
+//! out equals its parent. A child across that is left out is the board after the grandparent's move,
+//! with the other axis to move; the idle move could only have closed up empty lines, which no node
+//! keeps. So it equals a child of the grandparent, which has one more move left.
+//!
+//! Now let a node's *need* be the fewest moves that win from it, which equal nodes share, and call
+//! it *winning* if it has that many left. Suppose that a root is winning and no win is found. Of the
+//! winning nodes that were searched, take one with the least need, n. It has a winning child of need
+//! n - 1, and no winning node of that need was searched. So why was this one not?
+//!
+//! - The bounds leave out no winning node.
+//! - The table and `twins` leave one out only for an equal node with no fewer moves left, which is
+//!   winning too. The table's is searched; for the twin, ask again.
+//! - As a child along, it would equal its parent, which was searched and has more moves left.
+//! - As a child across, it equals a winning child of its grandparent: ask again, one level up.
+//!
+//! The last case cannot go on past a root, which rests on nothing. That is a contradiction, and it
+//! never used the `rests` of a node in the table, so the table's key needs none.
 
 /// For the lines across some lines of these lengths, which all rest on one wall: whether they rest
 /// on the side of the first line, and on that of the last.
@@ -34,7 +47,7 @@ pub(crate) fn rests_across(lengths: &[u8]) -> [bool; 2] {
 mod tests {
     use proptest::prelude::Just;
 
-    use super::super::testing::{Cases, gapless_rows, lengths};
+    use super::super::testing::{check, gapless_rows, lengths};
     use super::*;
     use crate::Direction::{Down, Up};
     use crate::reference::tiles::slide;
@@ -42,7 +55,7 @@ mod tests {
     #[test]
     fn a_move_that_merges_nothing_is_idle_exactly_where_the_tiles_rest() {
         let mut idle = 0;
-        Cases::seeded(1).check(3000, gapless_rows(Just(4), 3, 9), |rows| {
+        check(3000, gapless_rows(Just(4), 3, 9), |rows| {
             for (direction, rests) in [Up, Down].into_iter().zip(rests_across(&lengths(&rows))) {
                 let (after, reward) = slide(&rows, direction);
                 assert_eq!(after == rows, rests && reward == 0, "{rows:?}");

@@ -194,7 +194,7 @@ impl BitCount {
 #[cfg(test)]
 mod tests {
     use super::super::testing::{
-        Cases, all_lengths, gapless_rows, lengths, merges_between, packed,
+        all_lengths, check, gapless_rows, lengths, merges_between, packed,
     };
     use super::*;
     use crate::Direction::{Down, Left, Right, Up};
@@ -203,7 +203,7 @@ mod tests {
 
     fn assert_bounds_the_reference<const BITS: usize, const CHUNKS: usize>(cells: usize) {
         let inputs = (gapless_rows(1..=MAX_CELLS.min(2 * cells), cells, 4), 1..=3u8);
-        Cases::seeded(CHUNKS as u64).check(1000, inputs, |(near, rank)| {
+        check(1000, inputs, |(near, rank)| {
             let mut far = near.clone();
             for (row, length) in far.iter_mut().zip(lengths(&near)) {
                 row.rotate_left(length.into());

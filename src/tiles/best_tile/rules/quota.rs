@@ -88,8 +88,7 @@ impl Quotas {
 
     /// How near the merges so far seem to be to the target. It orders nodes, and proves nothing.
     pub(crate) fn score(&self, counts: &MergeCounts) -> f32 {
-        /// A merge counts for this many of the rank below. From 1.5 to 3, it changes the nodes by
-        /// under 3%.
+        /// A merge counts for this many of the rank below.
         const RANK_WEIGHT: f32 = 3.0;
         let counts = counts[..usize::from(self.target)].iter();
         counts.fold(0.0, |lower, &merges| lower / RANK_WEIGHT + f32::from(merges))
@@ -108,7 +107,7 @@ impl Quotas {
 mod tests {
     use proptest::prelude::Just;
 
-    use super::super::testing::{Cases, gapless_rows, merges_between};
+    use super::super::testing::{check, gapless_rows, merges_between};
     use super::*;
     use crate::reference::tiles::{best_play, slide};
     use crate::tiles::boards::{Board, TileBoard};
@@ -123,7 +122,7 @@ mod tests {
     #[test]
     fn every_winning_play_meets_each_quota_when_it_is_due() {
         let mut exact = 0;
-        Cases::seeded(1).check(1500, (1..=4u8, gapless_rows(Just(4), 5, 3)), |(moves, root)| {
+        check(1500, (1..=4u8, gapless_rows(Just(4), 5, 3)), |(moves, root)| {
             let (ranks, (tile, play)) =
                 (Ranks::of(&Board::from_rows(&root).unwrap()), best_play(&root, moves));
             // With all three values there, the ranks are the exponents.

@@ -1,34 +1,34 @@
 //! Boards of ranks in both forms, for the tests of the rules.
 
-#[path = "../../../../tests/library/property.rs"]
-mod property;
+use std::cell::RefCell;
 
-pub(in crate::tiles::best_tile) use property::{Cases, grids, grids_of_shape};
-use proptest::prelude::{Just, Strategy};
-use rand::RngExt;
+use proptest::collection::vec;
+use proptest::prelude::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::tiles::best_tile::ranks::Rank;
 use crate::tiles::rows::packed::{MAX_CELLS, set_lane, words_for};
 
-pub(super) type Rows = Vec<Vec<u64>>;
+pub(crate) type Rows = Vec<Vec<u64>>;
+
+/// Tries a property on the same cases every time, and shrinks one that fails.
+pub(crate) fn check<S: Strategy>(cases: u32, values: S, property: impl FnMut(S::Value)) {
+    let (rng_seed, property) = (RngSeed::Fixed(1), RefCell::new(property));
+    let config = Config { cases, rng_seed, failure_persistence: None, ..Config::default() };
+    let run = |value| Ok(value).map(&mut *property.borrow_mut());
+    TestRunner::new(config).run(&values, run).unwrap();
+}
 
 /// Rows of `columns` cells. Each starts with 1 or more tiles of ranks up to `top`, and has no gap.
-pub(in crate::tiles::best_tile) fn gapless_rows(
+pub(crate) fn gapless_rows(
     rows: impl Strategy<Value = usize>,
     columns: usize,
     top: Rank,
 ) -> impl Strategy<Value = Rows> {
-    let boards = grids((rows, Just(columns)), move |rng, rows, columns| {
-        let mut row = || {
-            let length = rng.random_range(1..=columns);
-            (0..columns).map(|cell| u64::from(cell < length) << rng.random_range(1..=top)).collect()
-        };
-        (0..rows).map(|_| row()).collect()
+    let row = vec(1..=top, 1..=columns).prop_map(move |ranks| {
+        (0..columns).map(|cell| ranks.get(cell).map_or(0, |rank| 1 << rank)).collect()
     });
-    let is_gapless = |row: &Vec<u64>| row[0] != 0 && row.is_sorted_by_key(|&tile| tile == 0);
-    boards.prop_filter("gapless ranks", move |rows: &Rows| {
-        rows[0].len() == columns && rows.iter().all(|row| is_gapless(row) && !row.contains(&1))
-    })
+    rows.prop_flat_map(move |rows| vec(row.clone(), rows))
 }
 
 pub(super) fn lengths(rows: &Rows) -> Vec<u8> {

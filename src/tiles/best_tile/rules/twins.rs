@@ -42,7 +42,7 @@ pub(crate) fn may_differ_in<const BITS: usize, const CHUNKS: usize>(
 mod tests {
     use proptest::prelude::Just;
 
-    use super::super::testing::{Cases, gapless_rows, packed};
+    use super::super::testing::{check, gapless_rows, packed};
     use super::*;
     use crate::Direction;
     use crate::reference::tiles::slide;
@@ -51,7 +51,7 @@ mod tests {
     #[test]
     fn the_two_moves_differ_only_where_the_rule_allows() {
         let mut differing = 0;
-        Cases::seeded(1).check(5000, gapless_rows(Just(1), 20, 4), |rows| {
+        check(5000, gapless_rows(Just(1), 20, 4), |rows| {
             let line = Row::<NARROW, 3>::load(&packed::<NARROW>(&rows));
             let [forward, back] = [Direction::Left, Direction::Right].map(|direction| {
                 let (after, reward) = slide(&rows, direction);

@@ -1,6 +1,21 @@
-//! The bound for a child across. Its move is played down all columns of a word at once, keeping
-//! only each column's length so far. That is also the place where the latest tile comes to rest.
+//! The bound for a child across, in the steps of the proof. Both boards, one on each wall, go
+//! through them together, a word of columns at a time.
+//!
+//! 1. `play_down` reads the rows from the top, and keeps each column's length so far. A tile that
+//!    merges adds nothing to it, so every tile comes to rest at that length less one. It also flags
+//!    the tiles that may have the rank afterwards.
+//! 2. `note` notes the place of each flagged tile, and counts the places noted twice as merges.
+//! 3. `may_meet` adds the one-move bound on those places.
+//!
+//! ```text
+//! rank of 4    column    length so far    flagged               place
+//!              2         1
+//!              2         1                follows its equal     0
+//!              4         2                has the rank          1
+//!              4         2                has the rank          1, again: one merge
+//! ```
 
+use super::bit_queue::BitQueue;
 use super::both::Both;
 use crate::tiles::best_tile::node::Lines;
 use crate::tiles::best_tile::ranks::Rank;
@@ -8,29 +23,22 @@ use crate::tiles::best_tile::rules::one_move::Marks;
 use crate::tiles::best_tile::rules::quota::Due;
 use crate::tiles::rows::packed::{Lanes, MAX_CELLS, WIDE, words_for};
 
-/// The bytes that hold the lengths of one word's columns after a row, for both boards.
+/// The bytes of `lengths_so_far` for one row: four words.
 const ROW_BYTES: usize = 32;
-/// A `u8` wraps round the queue by itself. At most 32 entries wait, so the place written after the
-/// last is never one still to be read.
-const QUEUE: usize = 256;
 
-/// Where a lane's length is among a row's bytes. Lengths need a byte each, so narrow lanes take
-/// turns between two words, and each word is there for both boards.
-const fn length_index(bits: usize, lane: usize, side: usize) -> usize {
+/// Where the length of a lane's column is, after a row of one board. Lengths need a byte each, so
+/// narrow lanes take turns between two words. Each argument adds a term of its own.
+const fn length_at(bits: usize, row: usize, side: usize, lane: usize) -> usize {
     let turns = WIDE / bits;
-    lane % turns * 16 + side * 8 + lane / turns
+    row * ROW_BYTES + lane % turns * 16 + side * 8 + lane / turns
 }
 
 pub(crate) struct BoundAcross {
-    /// For each row of one word, flags on the tiles to note. Empty rows fill the last group.
-    noted: [Both; MAX_CELLS + WIDE],
-    /// For each row of one word, the lengths of the columns so far.
+    /// For each row of one word, the flagged tiles. There is room for empty rows after the last.
+    flagged: [Both; MAX_CELLS + WIDE],
     lengths_so_far: [u8; MAX_CELLS * ROW_BYTES],
-    /// A ring of tiles still to note: a bit for each, in a few rows of one board.
-    queued_tiles: [u64; QUEUE],
-    /// Where the lengths of those rows and that board start.
-    queued_starts: [u16; QUEUE],
-    /// Each board's columns after the child's move.
+    queue: BitQueue,
+    /// Each board's columns after the child's move, with the noted places.
     columns: [Marks; 2],
     /// At least the merges of the rank in the child's own move.
     merges: [u16; 2],
@@ -39,10 +47,9 @@ pub(crate) struct BoundAcross {
 impl Default for BoundAcross {
     fn default() -> Self {
         Self {
-            noted: [Both::default(); MAX_CELLS + WIDE],
+            flagged: [Both::default(); MAX_CELLS + WIDE],
             lengths_so_far: [0; MAX_CELLS * ROW_BYTES],
-            queued_tiles: [0; QUEUE],
-            queued_starts: [0; QUEUE],
+            queue: BitQueue::EMPTY,
             columns: Default::default(),
             merges: [0; 2],
         }
@@ -79,7 +86,7 @@ impl BoundAcross {
         })
     }
 
-    /// Fills `noted` and `lengths_so_far` for one word of the first `height` rows.
+    /// Fills `flagged` and `lengths_so_far` for one word of the first `height` rows.
     #[inline(never)]
     fn play_down<const BITS: usize>(
         &mut self,
@@ -88,137 +95,103 @@ impl BoundAcross {
         height: usize,
         rank: Rank,
     ) {
-        let (mut last_tiles, mut just_merged) = (Both::default(), Both::default());
+        // For each column: its last tile so far, and whether that merged into the one before.
+        let (mut last_tiles, mut last_merged) = (Both::default(), Both::default());
         let mut lengths = [Both::default(); 2];
         let rows_of_bytes = self.lengths_so_far.as_chunks_mut::<ROW_BYTES>().0;
-        for (index, (noted, bytes)) in
-            self.noted[..height].iter_mut().zip(rows_of_bytes).enumerate()
+        for (index, (flagged, bytes)) in
+            self.flagged[..height].iter_mut().zip(rows_of_bytes).enumerate()
         {
             let row = Both(boards.map(|board| board[(index * stride + word) % board.len()]));
             let occupied = row.map(Lanes::<BITS>::occupied);
-            let repeats = occupied & (row ^ last_tiles).map(Lanes::<BITS>::empty);
-            let merged = repeats & !just_merged;
-            just_merged = just_merged & !occupied | merged;
+            let follows_equal = occupied & (row ^ last_tiles).map(Lanes::<BITS>::empty);
+            let merges = follows_equal & !last_merged;
+            last_merged = last_merged & !occupied | merges;
             last_tiles = last_tiles & !occupied.map(Lanes::<BITS>::filled) | row;
+
+            let takes_new_place = occupied ^ merges;
             for (turn, lengths) in lengths.iter_mut().enumerate().take(WIDE / BITS) {
-                let landed = (occupied ^ merged)
-                    .map(|flags| flags >> (turn * BITS + BITS - 1) & Lanes::<WIDE>::ONES);
-                *lengths = *lengths + landed;
+                let as_bytes = |flags| flags >> (turn * BITS + BITS - 1) & Lanes::<WIDE>::ONES;
+                *lengths = *lengths + takes_new_place.map(as_bytes);
                 for side in 0..2 {
-                    bytes[length_index(BITS, turn, side)..][..8]
+                    bytes[length_at(BITS, 0, side, turn)..][..8]
                         .copy_from_slice(&lengths.0[side].to_le_bytes());
                 }
             }
             let holding = |rank: Rank| row.map(|word| Lanes::<BITS>::holding(word, rank));
-            *noted = holding(rank) | holding(rank - 1) & repeats;
+            *flagged = holding(rank) | holding(rank - 1) & follows_equal;
         }
     }
 
-    /// Turns what `play_down` left into the columns of that word.
+    /// Gives the columns of one word their final lengths, and the places of their flagged tiles.
     #[inline(never)]
     fn note<const BITS: usize>(&mut self, word: usize, height: usize, wanted: [bool; 2]) {
-        let first_column = word * Lanes::<BITS>::PER_WORD % MAX_CELLS;
-        self.start_columns::<BITS>(first_column, height);
-        // By a bit of a queued word: how far its tile's length is from the start queued with it.
-        let length_offsets: &[u8; 64] = &const {
-            let (mut offsets, mut bit) = ([0; 64], 0);
-            while bit < 64 {
-                offsets[bit] = (bit % BITS * ROW_BYTES + length_index(BITS, bit / BITS, 0)) as u8;
-                bit += 1;
-            }
-            offsets
-        };
-        // A loop over each word's few tiles would mispredict its end. Instead a word gives one tile,
-        // and goes to the back of the queue if it has more.
-        let (mut next, mut end) = (0u8, self.fill_queue::<BITS>(height, wanted));
-        while next != end {
-            let (tiles, start) =
-                (self.queued_tiles[usize::from(next)], self.queued_starts[usize::from(next)]);
-            next = next.wrapping_add(1);
-            end = self.enqueue(end, tiles & (tiles - 1), start);
-
-            // The top bit changes nothing, as the word has a tile. It shows the compiler the range.
-            let (bit, start) = ((tiles | 1 << 63).trailing_zeros() as usize, usize::from(start));
-            let side = start / length_index(BITS, 0, 1) % 2;
-            let at = (start + usize::from(length_offsets[bit])) % self.lengths_so_far.len();
-            let place = 1 << (self.lengths_so_far[at] - 1);
-            let places = &mut self.columns[side].cells[first_column + bit / BITS];
-            // Two tiles of the rank that merge are noted in the same place.
-            self.merges[side] += u16::from(*places & place != 0);
-            *places |= place;
-        }
-    }
-
-    /// Gives the columns of one word their final lengths, and no notes.
-    #[inline(always)]
-    fn start_columns<const BITS: usize>(&mut self, first_column: usize, height: usize) {
+        let Self { flagged, lengths_so_far, queue, columns, merges } = self;
         let lanes = Lanes::<BITS>::PER_WORD;
-        let last_row = &self.lengths_so_far.as_chunks::<ROW_BYTES>().0[height - 1];
-        for (side, Marks { cells, lengths }) in self.columns.iter_mut().enumerate() {
+        let first_column = word * lanes % MAX_CELLS;
+        let last_row = &lengths_so_far.as_chunks::<ROW_BYTES>().0[height - 1];
+        for (side, Marks { cells, lengths }) in columns.iter_mut().enumerate() {
             cells[first_column..][..lanes].fill(0);
             for (lane, length) in lengths[first_column..][..lanes].iter_mut().enumerate() {
-                *length = last_row[length_index(BITS, lane, side)];
+                *length = last_row[length_at(BITS, 0, side, lane)];
             }
         }
-    }
 
-    /// Queues the wanted boards' tiles to note, and returns the end of the queue. A flag takes one
-    /// bit of its lane, so a group of `BITS` rows fits one word: bit `lane * BITS + row`.
-    #[inline(always)]
-    fn fill_queue<const BITS: usize>(&mut self, height: usize, wanted: [bool; 2]) -> u8 {
-        self.noted[height..][..BITS].fill(Both::default());
+        // A flag takes one bit of its lane, so a group of `BITS` rows fits one word, with a tile at
+        // bit `lane * BITS + row`. The word's label is `length_at` of its first row and its board.
+        flagged[height..][..BITS].fill(Both::default());
         let wanted = Both(wanted.map(|is_wanted| if is_wanted { u64::MAX } else { 0 }));
-        let mut end = 0;
-        for group in 0..height.div_ceil(BITS) {
-            let rows = &self.noted.as_chunks::<BITS>().0[group];
+        let groups = flagged.as_chunks::<BITS>().0[..height.div_ceil(BITS)].iter().enumerate();
+        let words = groups.flat_map(|(group, rows)| {
             let add_row = |tiles: Both, &row| tiles.map(|bits| bits >> 1) | row;
             let tiles = rows.iter().fold(Both::default(), add_row) & wanted;
-            for side in 0..2 {
-                let start = group * BITS * ROW_BYTES + length_index(BITS, 0, side);
-                end = self.enqueue(end, tiles.0[side], start as u16);
+            [0, 1].map(|side| (tiles.0[side], length_at(BITS, group * BITS, side, 0) as u16))
+        });
+        // The terms of `length_at` that the bit adds to the label.
+        let by_bit: &[u8; 64] = &const {
+            let (mut terms, mut bit) = ([0; 64], 0);
+            while bit < 64 {
+                terms[bit] = length_at(BITS, bit % BITS, 0, bit / BITS) as u8;
+                bit += 1;
             }
-        }
-        end
-    }
-
-    /// Adds an entry, unless it has no tile, without a branch. Returns the new end.
-    #[inline(always)]
-    fn enqueue(&mut self, end: u8, tiles: u64, start: u16) -> u8 {
-        self.queued_tiles[usize::from(end)] = tiles;
-        self.queued_starts[usize::from(end)] = start;
-        end.wrapping_add(u8::from(tiles != 0))
+            terms
+        };
+        queue.for_each_bit(words, |label, bit| {
+            let (side, lane) = (label / length_at(BITS, 0, 1, 0) % 2, bit / BITS);
+            let length = lengths_so_far[(label + usize::from(by_bit[bit])) % lengths_so_far.len()];
+            let (places, place) =
+                (&mut columns[side].cells[first_column + lane], 1 << (length - 1));
+            merges[side] += u16::from(*places & place != 0);
+            *places |= place;
+        });
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
     use proptest::prelude::Strategy;
     use proptest::sample::select;
-    use rand::RngExt;
 
     use super::super::most_merges;
     use super::*;
     use crate::Direction::{Down, Up};
     use crate::tiles::best_tile::node::NO_LINES;
-    use crate::tiles::best_tile::rules::testing::{Cases, Rows, grids, packed};
+    use crate::tiles::best_tile::rules::testing::{Rows, check, packed};
     use crate::tiles::rows::packed::NARROW;
 
     /// Boards of ranks with no gap in the first row.
     fn boards() -> impl Strategy<Value = Rows> {
         let shapes = select(&[4usize, 8, 20, 64]).prop_flat_map(|most| (1..=most, 1..=most));
-        let boards = grids(shapes, |rng, rows, columns| {
-            let top = rng.random_range(2..=8);
-            let mut tile = |row: usize| 1 << rng.random_range(u8::from(row == 0)..=top) & !1;
-            (0..rows).map(|row| (0..columns).map(|_| tile(row)).collect()).collect()
-        });
-        boards.prop_filter("ranks", |rows: &Rows| {
-            !rows[0].contains(&0) && !rows.concat().contains(&1)
+        (shapes, 2..=8u8).prop_flat_map(|((rows, columns), top)| {
+            let row = |least: u8| vec((least..=top).prop_map(|rank| 1 << rank & !1), columns);
+            (row(1), vec(row(0), rows - 1)).prop_map(|(first, rest)| [vec![first], rest].concat())
         })
     }
 
     fn assert_bounds_the_reference<const BITS: usize>() {
         let mut exact = 0;
-        Cases::seeded(BITS as u64).check(2000, (boards(), 1..=3u8), |(first, rank)| {
+        check(2000, (boards(), 1..=3u8), |(first, rank)| {
             // The second board has its rows turned by different amounts.
             let mut second = first.clone();
             for (index, row) in second.iter_mut().enumerate() {

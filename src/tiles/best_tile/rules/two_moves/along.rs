@@ -115,13 +115,13 @@ mod tests {
     use super::super::most_merges;
     use super::*;
     use crate::Direction::{Left, Right};
-    use crate::tiles::best_tile::rules::testing::{Cases, all_lengths, gapless_rows, packed};
+    use crate::tiles::best_tile::rules::testing::{all_lengths, check, gapless_rows, packed};
     use crate::tiles::rows::packed::{CHUNK, NARROW, WIDE};
 
     fn assert_bounds_the_reference<const BITS: usize, const CHUNKS: usize>() {
         let mut exact = 0;
         let inputs = (gapless_rows(1..=CHUNKS * CHUNK, CHUNKS * CHUNK, 7), 1..=3u8);
-        Cases::seeded(CHUNKS as u64).check(1000, inputs, |(first, rank)| {
+        check(1000, inputs, |(first, rank)| {
             // The second board has every third line reversed.
             let (lengths, mut second, mut differing) = (all_lengths(&first), first.clone(), 0);
             for index in (0..first.len()).step_by(3) {

@@ -25,6 +25,7 @@
 
 mod across;
 mod along;
+mod bit_queue;
 mod both;
 
 pub(crate) use across::BoundAcross;
