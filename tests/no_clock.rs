@@ -1,10 +1,10 @@
 //! Both searches where there may be no clock and no threads. `cargo test` runs this natively, and
-//! `.ci/platforms` runs it as WebAssembly, where a panic is a trap.
+//! `.ci/release` runs it as WebAssembly, where a panic is a trap.
 
 use std::time::Duration;
 
 use slideroll::Direction;
-use slideroll::tiles::{Board, Expectimax, Solver, TileBoard};
+use slideroll::tiles::{Board, Expectimax, Solver, Stop, TileBoard};
 
 fn main() {
     let exponents: Vec<u8> = (0..400u32).map(|cell| (cell * cell % 401 % 10) as u8 + 1).collect();
@@ -20,4 +20,6 @@ fn main() {
     let board: Board = "512 256 128 / 16 32 64 / 8 4 4".parse().unwrap();
     let advice = Expectimax::new().effort(10_000).time_limit(limit).best_move(&board).unwrap();
     assert_eq!(advice.best, Some(Direction::Left));
+    let advice = Expectimax::new().depth(200).node_limit(Some(1000)).best_move(&board).unwrap();
+    assert_eq!(advice.stopped, Some(Stop::NodeLimit));
 }

@@ -1,5 +1,10 @@
-//! The search's tile and play against full enumeration, at every depth that each board allows.
+//! The search's tile and play against full enumeration, at every depth that each board allows,
+//! and at the last one under every stop.
 #![no_main]
+
+#[path = "../../tests/library/stops.rs"]
+#[allow(dead_code, reason = "the other half is for the other search")]
+mod stops;
 
 use std::collections::BTreeSet;
 
@@ -11,6 +16,8 @@ use slideroll_fuzz::Tiles;
 /// Cells that the reference may hold in one level.
 const EFFORT: usize = 20_000;
 const MOST_MOVES: u8 = 12;
+/// A longer search is stopped at this many node counts, evenly spaced.
+const MOST_STOPS: usize = 64;
 
 #[derive(Arbitrary, Debug)]
 enum Size {
@@ -50,6 +57,12 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Size)| {
     solver.threads(1 + usize::from(settings % 3));
     solver.memory_limit([0, 1 << 21, 1 << 28][usize::from(settings / 3 % 3)]);
 
+    // Few searches here are large enough for the shipped constants to split them.
+    #[cfg(fuzzing)]
+    if settings / 9 % 2 == 1 {
+        solver.split_early();
+    }
+
     // Breadth first and in order, so the first play to make a tile is the one promised.
     let mut best = (board.largest_tile(), Vec::new());
     let mut seen = BTreeSet::from([rows.clone()]);
@@ -80,7 +93,9 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Size)| {
             (any.best_tile, board.play(any.moves.unwrap()).largest_tile()),
             (best.0, best.0)
         );
-        if level.is_empty() || (moves > 2 && level.len() * cells > EFFORT) {
+        if level.is_empty() || moves == MOST_MOVES || (moves > 2 && level.len() * cells > EFFORT) {
+            let step = 1 + outcome.statistics.nodes as usize / MOST_STOPS;
+            stops::assert_every_stop_is_true(&mut solver, (&board, moves), &best, step);
             break;
         }
     }

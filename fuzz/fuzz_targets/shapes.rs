@@ -3,6 +3,8 @@
 
 #[path = "../../tests/shapes/agreement.rs"]
 mod agreement;
+#[path = "../../tests/shapes/any_board.rs"]
+mod any_board;
 
 use arbitrary::Arbitrary;
 use slideroll::reference;

@@ -315,11 +315,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Bytes, Any, Any]):
         chosen = np.asarray((options or {}).get("reset_mask", self._all))
         if chosen.shape != (count,) or chosen.dtype != np.bool_:
             raise ValueError(f"reset_mask must be {count} booleans")
-        if not chosen.all():
-            if not setup.was_reset:
-                raise gymnasium.error.ResetNeeded("the first reset must start every game")
-            boards[:], scores[:] = setup.boards_and_scores()
-            masks[:] = afterstates(boards).legal
+        if not (chosen.all() or setup.was_reset):
+            raise gymnasium.error.ResetNeeded("the first reset must start every game")
         games = [(index, seeds[index]) for index in np.flatnonzero(chosen).tolist()]
         setup.games.reset(games, boards, masks, scores)
         setup.was_reset = True

@@ -2,16 +2,83 @@
 
 use numpy::{PyReadonlyArray1, PyReadonlyArray3, PyReadwriteArray1};
 use pyo3::prelude::*;
-use slideroll::tiles::{BoardError, SpawnOdds, TileBoard};
+use slideroll::tiles::{Board, BoardError, BoardJob, SpawnOdds, TileBoard};
 
+use crate::errors::value_error;
 use crate::interrupt;
-use crate::shapes::{value_error, with_board_type};
 
 type Boards<'py> = PyReadonlyArray3<'py, u8>;
 
-fn shape_of(boards: &Boards<'_>) -> (usize, usize) {
+/// What to do with each board, and where the results go.
+enum Work<'a> {
+    Afterstates {
+        rewards: &'a mut [i64],
+        legal: &'a mut [bool],
+    },
+    Spawn {
+        odds: SpawnOdds,
+        random: &'a [u64],
+    },
+    AllSpawns {
+        odds: SpawnOdds,
+        parents: &'a mut [i64],
+        chances: &'a mut [f64],
+        count: &'a mut usize,
+    },
+    Symmetries,
+}
+
+struct Job<'a, 'py> {
+    boards: Boards<'py>,
+    work: Work<'a>,
+    out: &'a mut [u8],
+}
+
+impl BoardJob for Job<'_, '_> {
+    type Output = PyResult<()>;
+
+    fn run<B: TileBoard>(self, _: B) -> PyResult<()> {
+        let Self { boards, work, out } = self;
+        match work {
+            Work::Afterstates { rewards, legal } => for_each_board(&boards, |index, board: B| {
+                for (slide, place) in board.slides().map_err(value_error)?.iter().zip(4 * index..) {
+                    write(&slide.board, out, place)?;
+                    // A reward is at most the sum of the tiles.
+                    (rewards[place], legal[place]) = (slide.reward.cast_signed(), slide.moved);
+                }
+                Ok(())
+            }),
+            Work::Spawn { odds, random } => for_each_board(&boards, |index, board: B| {
+                write(&board.spawn_with(odds, random[index]).unwrap_or(board), out, index)
+            }),
+            Work::AllSpawns { odds, parents, chances, count } => {
+                for_each_board(&boards, |index, board: B| {
+                    board.spawns(odds).try_for_each(|spawn| {
+                        // The caller counted the empty cells, but another thread may have written since.
+                        let parent = parents
+                            .get_mut(*count)
+                            .ok_or_else(|| value_error("boards changed during the call"))?;
+                        (*parent, chances[*count]) = (index as i64, spawn.probability);
+                        *count += 1;
+                        write(&spawn.board, out, *count - 1)
+                    })
+                })
+            }
+            Work::Symmetries => for_each_board(&boards, |index, board: B| {
+                let places = index * board.symmetries().len()..;
+                board
+                    .symmetric_forms()
+                    .zip(places)
+                    .try_for_each(|(form, place)| write(&form, out, place))
+            }),
+        }
+    }
+}
+
+fn run(boards: Boards<'_>, work: Work<'_>, mut out: PyReadwriteArray1<'_, u8>) -> PyResult<()> {
     let (_, rows, columns) = boards.as_array().dim();
-    (rows, columns)
+    let empty = Board::new(rows, columns).map_err(value_error)?;
+    empty.with_fastest_kind(Job { boards, work, out: out.as_slice_mut()? })
 }
 
 /// Calls `work` with each board and its index.
@@ -37,7 +104,7 @@ fn for_each_board<B: TileBoard>(
 
 /// Writes a board to its place among boards of its shape.
 #[inline(always)]
-pub fn write(board: &impl TileBoard, boards: &mut [u8], place: usize) -> PyResult<()> {
+fn write(board: &impl TileBoard, boards: &mut [u8], place: usize) -> PyResult<()> {
     let cells = board.rows() * board.columns();
     board.write_exponents(&mut boards[place * cells..][..cells]).map_err(value_error)
 }
@@ -49,20 +116,15 @@ fn odds_of(weights: &[(u64, f64)]) -> PyResult<SpawnOdds> {
 #[pyfunction]
 pub fn afterstates(
     boards: Boards<'_>,
-    mut after: PyReadwriteArray1<'_, u8>,
+    after: PyReadwriteArray1<'_, u8>,
     mut rewards: PyReadwriteArray1<'_, i64>,
     mut legal: PyReadwriteArray1<'_, bool>,
 ) -> PyResult<()> {
-    let (after, rewards, legal) =
-        (after.as_slice_mut()?, rewards.as_slice_mut()?, legal.as_slice_mut()?);
-    with_board_type!(shape_of(&boards), Kind => for_each_board(&boards, |index, board: Kind| {
-        for (slide, place) in board.slides().map_err(value_error)?.iter().zip(4 * index..) {
-            write(&slide.board, after, place)?;
-            // A reward is at most the sum of the tiles.
-            (rewards[place], legal[place]) = (slide.reward.cast_signed(), slide.moved);
-        }
-        Ok(())
-    }))
+    run(
+        boards,
+        Work::Afterstates { rewards: rewards.as_slice_mut()?, legal: legal.as_slice_mut()? },
+        after,
+    )
 }
 
 /// A full board is copied as it is.
@@ -71,12 +133,9 @@ pub fn spawn(
     boards: Boards<'_>,
     weights: Vec<(u64, f64)>,
     random: PyReadonlyArray1<'_, u64>,
-    mut spawned: PyReadwriteArray1<'_, u8>,
+    spawned: PyReadwriteArray1<'_, u8>,
 ) -> PyResult<()> {
-    let (odds, random, spawned) = (odds_of(&weights)?, random.as_slice()?, spawned.as_slice_mut()?);
-    with_board_type!(shape_of(&boards), Kind => for_each_board(&boards, |index, board: Kind| {
-        write(&board.spawn_with(odds, random[index]).unwrap_or(board), spawned, index)
-    }))
+    run(boards, Work::Spawn { odds: odds_of(&weights)?, random: random.as_slice()? }, spawned)
 }
 
 /// Returns how many spawns were written.
@@ -84,31 +143,19 @@ pub fn spawn(
 pub fn all_spawns(
     boards: Boards<'_>,
     weights: Vec<(u64, f64)>,
-    mut spawned: PyReadwriteArray1<'_, u8>,
+    spawned: PyReadwriteArray1<'_, u8>,
     mut parents: PyReadwriteArray1<'_, i64>,
     mut probabilities: PyReadwriteArray1<'_, f64>,
 ) -> PyResult<usize> {
-    let (odds, spawned, mut count) = (odds_of(&weights)?, spawned.as_slice_mut()?, 0);
-    let (parents, probabilities) = (parents.as_slice_mut()?, probabilities.as_slice_mut()?);
-    with_board_type!(shape_of(&boards), Kind => for_each_board(&boards, |index, board: Kind| {
-        board.spawns(odds).try_for_each(|spawn| {
-            // The caller counted the empty cells, but another thread may have written since.
-            let parent = parents.get_mut(count).ok_or_else(|| value_error("boards changed during the call"))?;
-            (*parent, probabilities[count]) = (index as i64, spawn.probability);
-            count += 1;
-            write(&spawn.board, spawned, count - 1)
-        })
-    }))?;
+    let (odds, mut count) = (odds_of(&weights)?, 0);
+    let (parents, chances) = (parents.as_slice_mut()?, probabilities.as_slice_mut()?);
+    run(boards, Work::AllSpawns { odds, parents, chances, count: &mut count }, spawned)?;
     Ok(count)
 }
 
 #[pyfunction]
-pub fn symmetries(boards: Boards<'_>, mut forms: PyReadwriteArray1<'_, u8>) -> PyResult<()> {
-    let forms = forms.as_slice_mut()?;
-    with_board_type!(shape_of(&boards), Kind => for_each_board(&boards, |index, board: Kind| {
-        let places = index * board.symmetries().len()..;
-        board.symmetric_forms().zip(places).try_for_each(|(form, place)| write(&form, forms, place))
-    }))
+pub fn symmetries(boards: Boards<'_>, forms: PyReadwriteArray1<'_, u8>) -> PyResult<()> {
+    run(boards, Work::Symmetries, forms)
 }
 
 /// The real game's tiles and their probabilities.

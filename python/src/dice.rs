@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use slideroll::Cell;
 use slideroll::dice::{Die, Grid, Pose, Regions, Walk, WalkError};
 
+use crate::errors::value_error;
 use crate::interrupt::{for_each, on_a_thread};
-use crate::shapes::value_error;
 
 /// Any work on a grid this small takes a few milliseconds at most, and needs no thread.
 const QUICK_CELLS: usize = 1 << 10;

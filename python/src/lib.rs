@@ -5,9 +5,9 @@
 
 mod batch;
 mod dice;
+mod errors;
 mod games;
 mod interrupt;
-mod shapes;
 mod tiles;
 
 #[pyo3::pymodule]

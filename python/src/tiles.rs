@@ -7,8 +7,8 @@ use pyo3::prelude::*;
 use slideroll::tiles::{Board, BoardError, Expectimax, Solver, TileBoard};
 use slideroll::{Cell, Direction};
 
+use crate::errors::value_error;
 use crate::interrupt::on_a_thread;
-use crate::shapes::{value_error, with_board_type};
 
 /// A search of this many nodes ends about as soon as a thread could start, or Ctrl-C be felt.
 const QUICK_NODES: u64 = 512;
@@ -86,18 +86,14 @@ pub fn hint(
             "board[{row}, {column}]: 1 is no tile of the game{IF_EXPONENTS}"
         )));
     }
-    let shape = (board.rows(), board.columns());
     on_a_thread(py, move |cancel| {
-        with_board_type!(shape, Kind => {
-            let mut player = Expectimax::new();
-            player.time_limit(duration(time_limit)).cancel_flag(cancel);
-            if let Some(nodes) = effort {
-                player.effort(nodes);
-            }
-            let board = Kind::from_rows(&board.to_rows()).map_err(value_error)?;
-            let advice = player.best_move(&board).map_err(value_error)?;
-            Ok((advice.best.map(Direction::index), advice.values, advice.stopped.is_some()))
-        })
+        let mut player = Expectimax::new();
+        player.time_limit(duration(time_limit)).cancel_flag(cancel);
+        if let Some(nodes) = effort {
+            player.effort(nodes);
+        }
+        let advice = player.best_move(&board).map_err(value_error)?;
+        Ok((advice.best.map(Direction::index), advice.values, advice.stopped.is_some()))
     })?
 }
 

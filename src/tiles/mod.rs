@@ -23,9 +23,10 @@ mod expectimax;
 pub use best_tile::{Outcome, Progress, Solver, Statistics, best_tile};
 pub(crate) use boards::tile::checked_bit_length;
 pub use boards::{
-    Board, BoardError, FixedBoard, FixedLineTable, LineTable, MoveSet, MoveSetIter, OddsError,
-    OverflowError, Slide, SmallBoard, Spawn, SpawnOdds, Symmetry, TileBoard, Tuple, TupleError,
+    Board, BoardError, BoardJob, FixedBoard, FixedLineTable, LineTable, MoveSet, MoveSetIter,
+    OddsError, OverflowError, Slide, SmallBoard, Spawn, SpawnOdds, Symmetry, TileBoard, Tuple,
+    TupleError,
 };
 pub use expectimax::{Advice, Expectimax};
-pub use game::{Game, StepAllError, Turn, step_all};
+pub use game::{Batch, BatchError, BatchGame, Game, StepAllError, Turn, step_all};
 pub use limits::Stop;

@@ -59,6 +59,15 @@ fn a_hint_past_the_time_limit_is_still_a_move() {
 }
 
 #[test]
+fn the_time_limit_holds_on_a_large_board() {
+    let ran = slideroll("hint --time-limit 0 --json", &format!("64\n2 {}", "0 ".repeat(4095)));
+    assert_eq!(
+        (ran.code, &ran.json()["stopped"], &ran.json()["nodes"]),
+        (3, &json!(true), &json!(0))
+    );
+}
+
+#[test]
 fn selfplay_gives_the_same_games_on_any_threads() {
     let games = |flags: &str| {
         slideroll(&format!("selfplay --size 3x3 --games 12 --effort 200 --json {flags}"), "")

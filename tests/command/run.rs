@@ -1,6 +1,8 @@
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 pub const SLIDEROLL: &str = env!("CARGO_BIN_EXE_slideroll");
 
@@ -49,8 +51,39 @@ pub fn run(command: &mut Command, input: &str) -> Ran {
 
 pub fn command(arguments: &str) -> Command {
     let mut command = Command::new(SLIDEROLL);
-    command.args(arguments.split_whitespace()).env_remove("CLICOLOR_FORCE");
+    let mut words = arguments.split_whitespace();
+    command.args(words.next()).env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE");
+    // This also gives each stage an hour, so no report depends on the machine's load.
+    if arguments.starts_with("check ") && !arguments.contains("--timeout") {
+        command.args(["--timeout", "900"]);
+    }
+    command.args(words);
     command
+}
+
+/// Says that a test, or a part of one, cannot run here. The harness hides `eprintln!`, but not this.
+/// With `NO_SKIPPED_TESTS` set, it fails instead.
+pub fn skip(missing: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    assert!(std::env::var_os("NO_SKIPPED_TESTS").is_none(), "{test} needs {missing}");
+    writeln!(std::io::stderr(), "SKIPPED, for want of {missing}: {test}").unwrap();
+}
+
+/// Whether a tool is there. If not, this says so.
+pub fn is_installed(tool: &str) -> bool {
+    Command::new(tool).arg("--version").output().inspect_err(|_| skip(tool)).is_ok()
+}
+
+/// `PATH` with Python's own folder first: a version manager's wrapper takes far longer to start.
+pub fn direct_path() -> &'static OsString {
+    static PATH: LazyLock<OsString> = LazyLock::new(|| {
+        let script = "import os, sys; print(os.path.dirname(sys.executable), end='')";
+        let python = Command::new("python3").args(["-c", script]).output();
+        let folder = python.map(|output| String::from_utf8(output.stdout).unwrap().into());
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        std::env::join_paths(folder.into_iter().chain(std::env::split_paths(&path))).unwrap()
+    });
+    &PATH
 }
 
 pub fn slideroll(arguments: &str, input: &str) -> Ran {

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::check::SOLUTION;
-use crate::run::{Ran, SLIDEROLL, command, hard_board, run, slideroll};
+use crate::run::{Ran, SLIDEROLL, command, hard_board, run, skip, slideroll};
 
 fn within_mebibytes(mebibytes: u64, arguments: &str, input: &str) -> Ran {
     let script = format!("ulimit -v {}; exec \"$0\" {arguments}", mebibytes << 10);
@@ -43,6 +43,11 @@ fn a_search_that_is_refused_memory_gives_its_best_so_far() {
 }
 
 #[test]
+fn a_player_with_no_room_for_its_tables_is_an_error() {
+    within_mebibytes(24, "hint", "2 2 . . .\n. . . . 4\n").assert_refused("not enough memory");
+}
+
+#[test]
 fn work_goes_on_without_threads() {
     let solution = SOLUTION.display();
     for (arguments, input) in [
@@ -71,11 +76,11 @@ fn check_makes_room_for_its_program() {
         SOLUTION.display()
     );
     if !Command::new("sh").args(["-c", &copy]).status().unwrap().success() {
-        return;
+        return skip("root");
     }
     for limit in [2, 3, 6] {
         let script = format!(
-            "cd '{folder}'; ulimit -u {limit}; exec ./slideroll check dice --seed 1 --cases 20 --threads 8 -- ./faulty_solution dice none"
+            "cd '{folder}'; ulimit -u {limit}; exec ./slideroll check dice --timeout 900 --seed 1 --cases 20 --threads 8 -- ./faulty_solution dice none"
         );
         let ran =
             run(Command::new("bash").args(["-c", &script]).uid(2_000_000 + std::process::id()), "");

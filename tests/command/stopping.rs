@@ -111,6 +111,17 @@ fn reading_is_interrupted() {
 }
 
 #[test]
+fn an_abort_ends_the_command_as_a_crash() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let mut running = start("", &["tiles"], None);
+    running.signal("ABRT");
+    // Waiting would first close its input.
+    let _input = running.child.stdin.take();
+    assert_eq!(running.child.wait().unwrap().signal(), Some(6));
+}
+
+#[test]
 fn a_search_keeps_the_answers_so_far_and_leaves_the_rest() {
     let input = format!("1 8\n{}", hard_board(40).replacen('\n', " ", 1).repeat(3));
     let running = start("", &words("tiles --moves 40"), Some(&input));
@@ -236,7 +247,7 @@ fn an_inherited_ignore_stays() {
 
 #[test]
 fn check_works_with_its_childrens_signal_ignored() {
-    let mut arguments = words("check dice --seed 1 --");
+    let mut arguments = words("check dice --seed 1 --timeout 900 --");
     arguments.extend([SOLUTION.to_str().unwrap(), "dice", "none"]);
     assert_eq!(start("CHLD", &arguments, None).end().output(), "AC on 300 cases (seed 1)\n");
 }

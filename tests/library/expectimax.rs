@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -7,12 +8,13 @@ use proptest::sample::select;
 use rand::RngExt;
 use slideroll::Direction;
 use slideroll::tiles::{
-    Board, Expectimax, FixedBoard, Game, SmallBoard, SpawnOdds, Stop, TileBoard,
+    Board, Expectimax, FixedBoard, Game, SmallBoard, SpawnOdds, Stop, Symmetry, TileBoard,
 };
 
 use crate::move_values::assert_values_agree;
 use crate::property::{Cases, grids, grids_of_shape};
 use crate::random::{Random, seeded, tiles};
+use crate::stops::assert_every_stop_has_values;
 
 const MIDDLE_GAME: &str = "2048 1024 512 256 / 16 32 64 128 / 8 4 . 2 / 2 . . .";
 
@@ -188,4 +190,108 @@ fn a_move_whose_value_is_not_a_number_is_never_preferred() {
     let heuristic = |after: &Board| if *after == left { f64::NAN } else { 1.0 };
     let advice = Expectimax::with_heuristic(heuristic, 0.0).depth(0).best_move(&board).unwrap();
     assert_eq!((advice.best, advice.value(Direction::Down)), (Some(Direction::Down), Some(1.0)));
+}
+
+#[test]
+fn a_stop_at_any_node_leaves_the_values_of_a_finished_depth() {
+    let board: Board = "32 16 8 / 2 4 4".parse().unwrap();
+    let by_score = &mut Expectimax::with_value_function(|board: &Board| board.empty_count() as f64);
+    assert!(assert_every_stop_has_values(by_score, (&board, 6), 1) > 300);
+    let board: FixedBoard = MIDDLE_GAME.parse().unwrap();
+    assert!(assert_every_stop_has_values(&mut Expectimax::new(), (&board, 2), 1) > 300);
+    assert!(assert_every_stop_has_values(Expectimax::new().cut_off(0.002), (&board, 5), 97) > 30);
+
+    let whole = Expectimax::new().effort(3000).best_move(&board).unwrap();
+    for limit in 0..=whole.nodes + 1 {
+        let advice =
+            Expectimax::new().effort(3000).node_limit(Some(limit)).best_move(&board).unwrap();
+        assert!(advice == whole || advice.stopped == Some(Stop::NodeLimit) && limit <= whole.nodes);
+        assert_eq!(advice.values.map(|value| value.is_some()), board.legal_moves().to_flags());
+    }
+}
+
+#[test]
+fn a_stop_ends_even_the_first_pass_on_a_large_board() {
+    let board = Board::new(64, 64).unwrap().spawn_with(SpawnOdds::default(), 1 << 63).unwrap();
+    let (flag, calls) = (Arc::new(AtomicBool::new(false)), std::sync::atomic::AtomicU32::new(0));
+    let mut search = Expectimax::with_value_function(|_| {
+        flag.store(calls.fetch_add(1, Relaxed) >= 100, Relaxed);
+        0.0
+    });
+    let advice = search.cancel_flag(flag.clone()).best_move(&board).unwrap();
+    assert!(advice.stopped == Some(Stop::Cancelled) && advice.best.is_some());
+    assert!(calls.load(Relaxed) < 110);
+}
+
+#[test]
+fn a_depth_takes_no_more_nodes_than_a_plain_memo() {
+    type Small = SmallBoard<2, 3>;
+    fn memo_nodes(position: Small, depth: u8, seen: &mut HashSet<(Small, u8)>) -> u64 {
+        let mut nodes = 0;
+        for slide in position.slides().unwrap().iter().filter(|slide| slide.moved) {
+            if depth > 0 && seen.insert((slide.board, depth)) {
+                for spawn in slide.board.spawns(SpawnOdds::default()) {
+                    nodes += 1 + memo_nodes(spawn.board, depth - 1, seen);
+                }
+            }
+        }
+        nodes
+    }
+    let board: Small = "32 16 8 / 2 4 4".parse().unwrap();
+    for depth in [3, 8, 16, 20, 200] {
+        let mut search = Expectimax::with_value_function(|_| 1.0);
+        let free = search.depth(depth).best_move(&board).unwrap();
+        assert!(free.nodes <= memo_nodes(board, depth, &mut HashSet::new()), "depth {depth}");
+
+        search.time_limit(Some(Duration::from_secs(3600))).node_limit(Some(8 * free.nodes));
+        let limited = search.best_move(&board).unwrap();
+        println!("{depth} {} {}", free.nodes, limited.nodes);
+        assert_eq!((limited.values, limited.stopped), (free.values, None), "depth {depth}");
+    }
+}
+
+#[test]
+fn a_lost_game_is_played_for_the_score() {
+    let lost: Board =
+        "512 1024 8 256 / 1024 4 4 1024 / 2048 512 32 4 / 64 1024 256 1024".parse().unwrap();
+    let exact = Expectimax::with_value_function(|_| unreachable!("every game ends sooner"))
+        .depth(255)
+        .best_move(&lost)
+        .unwrap();
+    assert_eq!(exact.value(Direction::Right).map(f64::round), Some(5435.0));
+    for search in [&mut Expectimax::new(), Expectimax::new().depth(255)] {
+        let advice = search.best_move(&lost).unwrap();
+        assert_eq!(advice.best, Some(Direction::Right));
+        for (value, exact) in advice.values.into_iter().zip(exact.values) {
+            assert_eq!(value.map(f64::round), exact.map(f64::round));
+        }
+    }
+}
+
+#[test]
+fn a_turned_or_flipped_board_gets_the_same_values() {
+    let (mut search, mut symmetric) = (Expectimax::new(), 0);
+    search.effort(3000);
+    let shapes = select(&[(4, 4), (4, 4), (3, 3), (2, 2), (2, 4), (4, 3), (5, 3), (9, 2)]);
+    Cases::seeded(4).check(300, grids(shapes, tiles), |rows| {
+        let board = Board::from_rows(&rows).unwrap();
+        let columns: Vec<Vec<_>> =
+            (0..board.columns()).map(|at| board.column(at).unwrap().collect()).collect();
+        let transposed = Board::from_rows(&columns).unwrap();
+        let forms =
+            board.symmetric_forms().zip(Symmetry::ALL).chain([(transposed, Symmetry::Transpose)]);
+        let advice = search.best_move(&board).unwrap();
+        for (form, symmetry) in forms {
+            let other = search.best_move(&form).unwrap();
+            let mapped =
+                Direction::ALL.map(|direction| other.value(symmetry.map_direction(direction)));
+            assert_eq!(mapped, advice.values, "{symmetry:?} of {board:?}");
+            symmetric += usize::from(form == board && symmetry != Symmetry::Identity);
+        }
+    });
+    assert!(symmetric > 20, "only {symmetric} boards were symmetric");
+
+    let tall: FixedBoard<3, 2> = "64 32 / 4 16 / 2 .".parse().unwrap();
+    let fixed = Expectimax::new().effort(3000).best_move(&tall);
+    assert_eq!(fixed, search.best_move(&tall.into()));
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
-use slideroll::tiles::{Solver, Stop, best_tile};
+use slideroll::tiles::{FixedBoard, Solver, Stop, TileBoard, best_tile};
 
 use crate::search::dense;
 
@@ -80,6 +80,8 @@ fn searches_survive_a_fork_and_refused_threads_and_keep_to_their_memory() {
     // No system has room for such stacks.
     alone("without_threads", &[("RUST_MIN_STACK", "1000000000000000")]);
     alone("with_many_threads", &[]);
+    alone("threads_that_start_together_build_one_table", &[]);
+    alone("after_a_fork_during_a_build", &[]);
 }
 
 #[cfg(target_os = "linux")]
@@ -99,6 +101,44 @@ fn after_a_fork() {
             let tiles = [best_tile(&board, MOVES), own.best_tile(&board, MOVES).best_tile];
             std::process::exit(i32::from(tiles != [expected; 2]));
         }
+    }
+}
+
+#[test]
+#[ignore = "needs a process of its own"]
+fn threads_that_start_together_build_one_table() {
+    let ready = Barrier::new(32);
+    let first_move = || {
+        ready.wait();
+        allocation_counter::measure(|| _ = FixedBoard::<5, 5>::new().slides()).bytes_total
+    };
+    let bytes: u64 = std::thread::scope(|scope| {
+        [(); 32].map(|()| scope.spawn(first_move)).map(|thread| thread.join().unwrap()).iter().sum()
+    });
+    assert_eq!(bytes >> 20, 8);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs a process of its own"]
+fn after_a_fork_during_a_build() {
+    use fork::{Fork, fork, waitpid};
+
+    let (parent, (building, is_building)) = (std::process::id(), mpsc::channel());
+    let table = std::sync::Arc::new(slideroll::tiles::FixedLineTable::<2, 2>::new(move |_| {
+        // In the parent, the build never ends.
+        while std::process::id() == parent {
+            let _ = building.send(());
+            std::thread::park();
+        }
+        1.0
+    }));
+    let shared = table.clone();
+    std::thread::spawn(move || shared.sum(FixedBoard::new()));
+    is_building.recv().unwrap();
+    match fork().unwrap() {
+        Fork::Parent(child) => assert_eq!(waitpid(child).unwrap(), 0),
+        Fork::Child => std::process::exit(i32::from(table.sum(FixedBoard::new()) != 4.0)),
     }
 }
 

@@ -1,10 +1,12 @@
 //! The library against its naive twins, through the public API.
 
 mod api;
+mod batch;
 mod boards;
 mod dice;
 mod expectimax;
 mod guest;
+mod layers;
 mod move_values;
 mod playing;
 mod property;
@@ -16,3 +18,4 @@ mod serde_dice;
 mod serde_tiles;
 mod signature;
 mod small_boards;
+mod stops;

@@ -1,5 +1,4 @@
-//! How every property test runs, and grids that shrink. The unit tests and `tests/shapes` use this
-//! file too.
+//! How every property test runs, and grids that shrink. `tests/shapes` uses this file too.
 
 use std::cell::RefCell;
 use std::fmt::{self, Debug};

@@ -10,6 +10,7 @@ use slideroll::{Direction, reference};
 
 use crate::property::{Cases, grids};
 use crate::random::{Random, seeded, tiles};
+use crate::stops::assert_every_stop_is_true;
 
 fn dense_tiles(rng: &mut Random, rows: usize, columns: usize) -> Vec<Vec<u64>> {
     (0..rows).map(|_| (0..columns).map(|_| 2 << rng.random_range(0..10)).collect()).collect()
@@ -19,20 +20,21 @@ pub fn dense(seed: u64, side: usize) -> Board {
     Board::from_rows(&dense_tiles(&mut seeded(seed), side, side)).unwrap()
 }
 
-/// The reference's answer, level by level with no board twice, which reaches greater depths.
-fn breadth_first(board: &[Vec<u64>], moves: u8) -> (u64, Vec<Direction>) {
-    let largest = |board: &[Vec<u64>]| board.concat().into_iter().max().unwrap();
-    let mut best = (largest(board), Vec::new());
-    let mut seen = HashSet::from([board.to_vec()]);
-    let mut level = vec![(board.to_vec(), Vec::new())];
+/// The reference's answer, level by level with no board twice, which reaches greater depths. It moves
+/// `Board`s, which share no rule of the search and are held against the reference in `tests/shapes`.
+fn breadth_first(rows: &[Vec<u64>], moves: u8) -> (u64, Vec<Direction>) {
+    let board = Board::from_rows(rows).unwrap();
+    let mut best = (board.largest_tile(), Vec::new());
+    let mut seen = HashSet::from([board.clone()]);
+    let mut level = vec![(board, Vec::new())];
     for _ in 0..moves {
         for (board, play) in std::mem::take(&mut level) {
             for direction in Direction::ALL {
-                let (after, _) = reference::tiles::slide(&board, direction);
+                let after = board.play([direction]);
                 if seen.insert(after.clone()) {
                     let play = [&play[..], &[direction]].concat();
-                    if largest(&after) > best.0 {
-                        best = (largest(&after), play.clone());
+                    if after.largest_tile() > best.0 {
+                        best = (after.largest_tile(), play.clone());
                     }
                     level.push((after, play));
                 }
@@ -133,6 +135,24 @@ fn a_stopped_search_brackets_the_answer_with_a_true_play() {
 }
 
 #[test]
+fn a_stop_at_any_node_leaves_a_true_play() {
+    let board =
+        "4 2 8 8 2 / 32 64 64 2 16 / 32 2 2 2 4 / 2 4 2 2 4 / 16 4 2 32 32".parse().unwrap();
+    let play = "DLDLULUL".chars().map(|letter| Direction::from_letter(letter).unwrap()).collect();
+    let mut solver = Solver::new();
+    let mut stops = assert_every_stop_is_true(solver.threads(1), (&board, 10), &(256, play), 1);
+    assert!(stops > 512);
+    for (seed, side) in [8, 8, 8, 6, 12, 20].into_iter().cycle().take(24).enumerate() {
+        let (board, moves) = (dense(seed as u64, side), if side > 8 { 8 } else { 10 });
+        let whole = solver.threads(1 + seed % 4 / 3).best_play(&board, moves);
+        // The limits are looked at only every 64 nodes.
+        let expected = (whole.best_tile, whole.moves.unwrap());
+        stops += assert_every_stop_is_true(&mut solver, (&board, moves), &expected, 61);
+    }
+    assert!(stops > 1000, "only {stops} searches were stopped");
+}
+
+#[test]
 fn progress_is_reported_and_can_cancel() {
     let (flag, reports) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
     let mut solver = Solver::new();
@@ -223,7 +243,7 @@ fn wide_lanes_and_threads_agree_with_breadth_first_search() {
             let mut solver = Solver::new();
             assert_finds(solver.threads(threads), &rows, moves, breadth_first(&rows, moves));
             let nodes = solver.best_tile(&Board::from_rows(&rows).unwrap(), moves).statistics.nodes;
-            threaded += usize::from(nodes > 300 && threads > 1);
+            threaded += usize::from(nodes > 768 && threads > 1);
         });
     }
     assert!(threaded >= 10, "only {threaded} searches were large enough for threads");

@@ -14,10 +14,5 @@ fn node_counts_are_pinned() {
             .map(|board| Solver::new().threads(1).best_play(&board, moves).statistics.nodes)
             .sum::<u64>()
     });
-    // With debug assertions, smaller searches are split into subtrees.
-    if cfg!(debug_assertions) {
-        assert_eq!(counts, [2391, 41971, 33588, 46493, 12102, 2286]);
-    } else {
-        assert_eq!(counts, [2303, 51392, 35217, 49505, 11513, 2128]);
-    }
+    assert_eq!(counts, [2303, 51392, 35217, 49505, 11513, 2128]);
 }

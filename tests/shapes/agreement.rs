@@ -3,6 +3,8 @@
 use slideroll::tiles::{Board, FixedBoard, SpawnOdds, Symmetry, TileBoard, Tuple};
 use slideroll::{Cell, Direction, reference};
 
+use super::any_board::AnyBoard;
+
 pub type Rows = Vec<Vec<u64>>;
 
 /// Sixteenths are exact in floating point, so the plain draw below can use whole numbers.
@@ -37,48 +39,40 @@ fn tuple_bits(random: u64) -> u32 {
     [4, 4, 5, 2][(random >> 62) as usize]
 }
 
-/// `None` if this kind of board cannot hold the tiles, or those of a move.
 pub fn on_board<B: TileBoard>(rows: &Rows, random: u64) -> Option<Results<Rows>> {
-    let board = B::from_rows(rows).ok()?;
+    results(&B::from_rows(rows).ok()?, rows, random)
+}
+
+/// `None` if the board cannot hold the tiles of a move.
+fn results(board: &dyn AnyBoard, rows: &Rows, random: u64) -> Option<Results<Rows>> {
     let odds =
         SpawnOdds::from_weights(&SPAWNS.map(|(tile, weight)| (tile, weight.into()))).unwrap();
-    // Reading a board back shows stray bits, and lanes that are wider than they need be.
-    let plain = |board: B| {
-        let rows = board.to_rows();
-        assert_eq!(B::from_rows(&rows).as_ref(), Ok(&board));
-        rows
-    };
-    let slides = board.slides().ok()?;
+    let slides = board.slides()?;
     for (direction, slide) in Direction::ALL.into_iter().zip(&slides) {
-        assert_eq!(board.slide(direction).as_ref(), Ok(slide));
+        assert_eq!(&board.slide(direction), slide);
     }
+    let forms = board.symmetric_forms();
     let one_by_one = Symmetry::ALL.iter().filter_map(|&symmetry| board.transformed(symmetry));
-    assert!(board.symmetric_forms().eq(one_by_one));
-    assert_eq!(board.clone().into(), Board::from_rows(rows).unwrap());
+    assert!(one_by_one.eq(forms.iter().cloned()));
+    assert_eq!(board.general(), Board::from_rows(rows).unwrap());
 
-    let (height, width) = (board.rows(), board.columns());
+    let (height, width) = (rows.len(), rows[0].len());
     let mut exponents = vec![99; height * width];
-    let has_exponents = board.write_exponents(&mut exponents).is_ok();
-    if has_exponents {
-        assert_eq!(B::from_exponents(height, width, &exponents).as_ref(), Ok(&board));
-    }
+    let has_exponents = board.write_and_read_exponents(&mut exponents);
     let tuple = Tuple::new(&tuple_cells(height, width, random), tuple_bits(random)).unwrap();
-    let (canonical, symmetry) = board.canonical();
-    let changed = |tile| plain(board.with_tile(Cell::new(height - 1, width - 1), tile).unwrap());
+    let changed = |tile| board.with_tile(Cell::new(height - 1, width - 1), tile);
     Some(Results {
-        slides: slides.into_iter().map(|to| (plain(to.board), to.reward, to.moved)).collect(),
+        slides,
         legal_moves: board.legal_moves().iter().collect(),
-        empty_cells: board.empty_cells().collect(),
-        largest_sum_and_empty: (board.largest_tile(), board.tile_sum(), board.empty_count()),
-        spawns: (board.spawns(odds).take(MOST_SPAWNS))
-            .map(|spawn| (plain(spawn.board), spawn.cell, spawn.tile, spawn.probability))
-            .collect(),
-        spawn: board.spawn_with(odds, random).map(plain),
-        forms: board.symmetric_forms().map(plain).collect(),
-        canonical: (plain(canonical), symmetry),
+        empty_cells: board.empty_cells(),
+        largest_sum_and_empty: board.largest_sum_and_empty(),
+        spawns: board.spawns(odds, MOST_SPAWNS),
+        spawn: board.spawn_with(odds, random),
+        forms,
+        canonical: board.canonical(),
         with_last_cell_changed: CHANGED_TO.into_iter().map(changed).collect(),
         exponents: has_exponents.then_some(exponents),
-        tuple_index: board.tuple_index(&tuple).ok(),
+        tuple_index: board.tuple_index(&tuple),
     })
 }
 

@@ -2,6 +2,7 @@
 //! why these tests stand apart.
 
 mod agreement;
+mod any_board;
 #[path = "../library/property.rs"]
 mod property;
 

@@ -105,6 +105,13 @@ impl Output {
     }
 }
 
+/// A panic ends the command as a crash, but after the answers that were finished.
+impl Drop for Output {
+    fn drop(&mut self) {
+        let _ = lock(&SHARED).write_lines();
+    }
+}
+
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // Only a long explanation goes out before it ends, and only at the end of a line.

@@ -1,31 +1,19 @@
-//! The built-in player, on the fastest kind of board for each shape.
+//! The built-in player.
 
-use slideroll::tiles::{Expectimax, TileBoard};
+use slideroll::tiles::{Board, Expectimax};
 
-use crate::signals;
+use crate::exit::Failure;
+use crate::{memory, signals};
 
-/// Evaluates an expression with `$kind` naming the type of board for a shape. Each fixed shape
-/// adds a copy of the search to the program, so only those that people play have one.
-macro_rules! with_board_type {
-    ($shape:expr, $kind:ident => $body:expr) => {
-        with_board_type!($shape, $kind => $body, 3 4 5 6)
-    };
-    ($shape:expr, $kind:ident => $body:expr, $($side:literal)*) => {
-        match $shape {
-            $(($side, $side) => {
-                type $kind = slideroll::tiles::FixedBoard<$side, $side>;
-                $body
-            })*
-            _ => {
-                type $kind = slideroll::tiles::Board;
-                $body
-            }
-        }
-    };
+/// The move tables and the evaluation's, which abort if they are refused.
+const TABLE_BYTES: usize = 12 << 20;
+
+pub fn ensure_room() -> Result<(), Failure> {
+    let refused = || Failure::new("there is not enough memory for the player's tables");
+    memory::has_room(TABLE_BYTES).then_some(()).ok_or_else(refused)
 }
-pub(crate) use with_board_type;
 
-pub fn new<B: TileBoard>(effort: Option<u64>) -> Expectimax<'static, B> {
+pub fn new(effort: Option<u64>) -> Expectimax<'static, Board> {
     let mut player = Expectimax::new();
     player.cancel_flag(signals::cancel_flag().clone());
     if let Some(nodes) = effort {

@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn ranks_move_and_double_as_their_tiles_do() {
-        let boards = vec(vec((0..9).prop_map(|length| 1 << length >> 1), 3), 3);
+        let boards = vec(vec((0..9).prop_map(|length| 1u64 << length >> 1), 3), 3);
         let plays = [(); 12].map(|()| select(&Direction::ALL[..]));
         check(3000, (boards, plays), |(mut real, play)| {
             let mut twin = ranked(&real);

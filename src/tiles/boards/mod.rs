@@ -8,6 +8,7 @@
 //! line_cache, line_values   a function summed over rows and columns
 //! small, fixed, general     the boards
 //! conversions               from each to the others
+//! fastest                   picks the board for a shape known at run time
 //! drawing, stored           their text and serde forms
 //! ```
 
@@ -15,6 +16,7 @@ pub(super) mod byte_rows;
 mod conversions;
 mod drawing;
 mod error;
+mod fastest;
 mod fixed;
 mod general;
 mod line_cache;
@@ -30,6 +32,7 @@ pub(super) mod tile_board;
 mod tuple;
 
 pub use error::{BoardError, OverflowError};
+pub use fastest::BoardJob;
 pub use fixed::{FixedBoard, FixedLineTable};
 pub use general::Board;
 pub use moves::{MoveSet, MoveSetIter, Slide};

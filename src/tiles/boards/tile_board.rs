@@ -6,12 +6,14 @@ use std::str::FromStr;
 
 use super::spawn::Spawns;
 use super::tile::{add_tile, bit_length};
-use super::{Board, BoardError, MoveSet, OverflowError, Slide, Spawn, SpawnOdds, Symmetry, Tuple};
+use super::{
+    Board, BoardError, BoardJob, MoveSet, OverflowError, Slide, Spawn, SpawnOdds, Symmetry, Tuple,
+};
 use crate::tiles::rows::bytes::MAX_SIDE;
 use crate::{Cell, Direction, Random};
 
 /// Out of users' reach, so that [`TileBoard`] can gain methods.
-pub trait Sealed: Sized {
+pub trait Sealed: Sized + 'static {
     /// The board with a tile of exponent 15 or less in a cell known to be empty.
     fn with_spawned(&self, cell: Cell, exponent: u8, _: Private) -> Self;
 
@@ -20,6 +22,13 @@ pub trait Sealed: Sized {
 
     /// Byte rows of exponents, then zeros, unless a side is past 8 or a tile is 1.
     fn exponent_rows(&self, _: Private) -> Option<[u64; MAX_SIDE]>;
+
+    /// The same tiles, if this kind of board can hold them.
+    fn from_general(board: &Board, _: Private) -> Option<Self>;
+
+    /// Runs `job` on an empty fixed board with this kind's sides, the longer one across. It is `None`
+    /// if the kind has no shape of its own.
+    fn on_wide_shape<J: BoardJob>(job: J, _: Private) -> Option<J::Output>;
 }
 
 /// Keeps generic code outside the crate from calling [`Sealed`]'s methods.

@@ -1,126 +1,95 @@
-//! The values of the afterstates met in one pass. An afterstate has one slot, and takes it from
-//! whatever was there. A hit compares the whole board.
-//!
-//! Each slot also has a 16-bit tag from the hash, in a separate array. That array is small enough
-//! to stay in the processor's cache, so a miss seldom waits for memory.
+//! The values of the afterstates met in one pass, by board and depth. Nothing is forgotten until
+//! the memory limit is reached, and then everything is.
 
 use std::hash::BuildHasher;
 
+use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use crate::tiles::boards::TileBoard;
 use crate::tiles::rows::bytes::MAX_SIDE;
 
-/// The fewest and the most slots that a pass starts with. A pass that outgrows them takes more.
-const FIRST_SLOTS: [u64; 2] = [1 << 8, 1 << 14];
-/// An entry stands for about this many nodes.
-const NODES_PER_SLOT: u64 = 4;
-/// Most hits are on recent entries, and a larger table is a slower one. So the slots grow only
-/// after each has been written this many times.
-const WRITES_PER_SLOT: usize = 16;
-/// Growing forgets every entry, so it goes in large steps.
-const GROWTH: usize = 8;
-/// The tag of an empty slot. All others are odd.
-const VACANT: u16 = 0;
+/// Room for the passes of the default effort, so that a game's later moves allocate nothing.
+const FIRST_ENTRIES: usize = 1 << 15;
+/// A bucket of the index takes 5 bytes. It may be only 7/16 full, and held twice while it doubles.
+const INDEX_BYTES_PER_ENTRY: usize = 18;
 
-/// Picks a board's slot and its tag.
-#[derive(Clone, Copy)]
-pub(super) struct Hash(u32);
-
-impl Hash {
-    #[inline(always)]
-    pub(super) fn of(board: &impl TileBoard) -> Self {
-        // The hasher ends by rotating its best bits down to bit 25.
-        Self((FxBuildHasher.hash_one(board) as u32).rotate_left(6))
-    }
-
-    #[inline(always)]
-    fn slot(self, slots: usize) -> usize {
-        ((u64::from(self.0) * slots as u64) >> u32::BITS) as usize
-    }
-
-    #[inline(always)]
-    fn tag(self) -> u16 {
-        self.0 as u16 | 1
-    }
+struct Entry<B, V> {
+    board: B,
+    depth: u8,
+    value: V,
 }
 
 pub(super) struct Cache<B, V> {
-    /// One for each slot that this pass uses.
-    tags: Vec<u16>,
-    entries: Vec<Option<(B, V)>>,
-    /// The most slots that the memory limit allows.
+    /// Places in `entries`. Those are written in order, so a small pass touches little memory.
+    index: HashTable<u32>,
+    entries: Vec<Entry<B, V>>,
+    /// The most entries that the memory limit allows.
     most: usize,
-    /// Writes since the tags were cleared.
-    writes: usize,
+}
+
+#[inline(always)]
+fn hash(board: &impl TileBoard, depth: u8) -> u64 {
+    FxBuildHasher.hash_one((board, depth))
 }
 
 impl<B: TileBoard, V: Copy> Cache<B, V> {
     pub(super) fn new() -> Self {
-        Self { tags: Vec::new(), entries: Vec::new(), most: 0, writes: 0 }
+        Self { index: HashTable::new(), entries: Vec::new(), most: 0 }
     }
 
-    /// Caps the memory for boards like `board`, and takes what passes of `expected` nodes need.
-    pub(super) fn prepare(&mut self, board: &B, bytes: usize, expected: u64) {
+    /// Caps the memory for boards like `board`.
+    pub(super) fn limit(&mut self, board: &B, bytes: usize) {
         let is_on_heap = board.rows().max(board.columns()) > MAX_SIDE;
         let heap_bytes = board.rows() * board.columns().next_multiple_of(size_of::<u64>());
-        let slot_bytes = size_of::<u16>() + size_of::<Option<(B, V)>>();
-        self.most =
-            (bytes / (slot_bytes + usize::from(is_on_heap) * heap_bytes)).min(u32::MAX as usize);
-        if self.entries.len() > self.most {
-            (self.tags, self.entries) = Default::default();
+        let entry_bytes = size_of::<Entry<B, V>>() + usize::from(is_on_heap) * heap_bytes;
+        let most = (bytes / (entry_bytes + INDEX_BYTES_PER_ENTRY)).min(u32::MAX as usize);
+        if self.entries.capacity() > most {
+            *self = Self::new();
         }
-        self.reserve(self.first_slots(expected));
+        self.most = most;
     }
 
-    fn first_slots(&self, expected: u64) -> usize {
-        ((expected / NODES_PER_SLOT).clamp(FIRST_SLOTS[0], FIRST_SLOTS[1]) as usize).min(self.most)
-    }
-
-    /// Forgets every entry, so that no answer depends on the searches before it.
-    pub(super) fn start_pass(&mut self, expected: u64) {
-        self.clear(self.first_slots(expected));
-    }
-
-    fn clear(&mut self, slots: usize) {
-        self.reserve(slots);
-        self.tags.clear();
-        self.tags.resize(slots.min(self.most), VACANT);
-        self.writes = 0;
-    }
-
-    /// If the system refuses the memory, the search goes on with as much as it gives.
-    fn reserve(&mut self, mut slots: usize) {
-        while slots > self.entries.len() {
-            // The old slots go first, so that old and new together never pass the cap.
-            (self.tags, self.entries) = Default::default();
-            if self.entries.try_reserve_exact(slots).and(self.tags.try_reserve_exact(slots)).is_ok()
-            {
-                self.entries.resize_with(slots, || None);
-            } else {
-                slots /= GROWTH;
-                self.most = slots;
-            }
-        }
+    pub(super) fn clear(&mut self) {
+        self.index.clear();
+        self.entries.clear();
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, hash: Hash, board: &B) -> Option<V> {
-        let slot = hash.slot(self.tags.len());
-        self.tags.get(slot).filter(|&&tag| tag == hash.tag())?;
-        let (known, value) = self.entries[slot].as_ref()?;
-        (known == board).then_some(*value)
+    pub(super) fn get(&mut self, board: &B, depth: u8) -> Option<&mut V> {
+        let is_same = |&place: &u32| {
+            let entry = &self.entries[place as usize];
+            entry.depth == depth && entry.board == *board
+        };
+        let place = *self.index.find(hash(board, depth), is_same)?;
+        Some(&mut self.entries[place as usize].value)
     }
 
+    /// Adds a board that the cache does not have at this depth.
     #[inline(always)]
-    pub(super) fn put(&mut self, hash: Hash, board: &B, value: V) {
-        self.writes += 1;
-        if self.writes / WRITES_PER_SLOT > self.tags.len() && self.tags.len() < self.most {
-            self.clear(self.tags.len().saturating_mul(GROWTH).min(self.most));
+    pub(super) fn insert(&mut self, board: &B, depth: u8, value: V) {
+        let room = self.index.capacity().min(self.entries.capacity());
+        if self.entries.len() < room || self.make_room() {
+            let place = self.entries.len() as u32;
+            self.index.insert_unique(hash(board, depth), place, |_| unreachable!("there is room"));
+            self.entries.push(Entry { board: board.clone(), depth, value });
         }
-        let slot = hash.slot(self.tags.len());
-        if let Some(tag) = self.tags.get_mut(slot) {
-            (*tag, self.entries[slot]) = (hash.tag(), Some((board.clone(), value)));
+    }
+
+    /// Grows, or at the limit starts afresh. If the system refuses memory, that is the limit.
+    #[cold]
+    fn make_room(&mut self) -> bool {
+        let Self { index, entries, most } = self;
+        let more = entries.len().max(FIRST_ENTRIES).min(*most - entries.len());
+        let has_entry = entries.len() < entries.capacity()
+            || more > 0 && entries.try_reserve_exact(more).is_ok();
+        let rehash = |&place: &u32| {
+            let Entry { board, depth, .. } = &entries[place as usize];
+            hash(board, *depth)
+        };
+        if !(has_entry && index.try_reserve(1, rehash).is_ok()) {
+            self.clear();
         }
+        self.index.capacity().min(self.entries.capacity()) > 0
     }
 }

@@ -58,23 +58,22 @@ pub(super) trait Evaluation<B: TileBoard>: Send {
         spawns: &[(u8, f64)],
         scoring: Scoring,
     ) -> Result<f64, OverflowError> {
-        last_move_by(afterstate, spawns, scoring, |board| self.value(board))
+        last_move_by(afterstate, spawns, scoring, |board| Ok(self.value(board)))
     }
 }
 
 #[inline(never)]
-pub(super) fn last_move_by<B: TileBoard>(
+pub(super) fn last_move_by<B: TileBoard, E: From<OverflowError>>(
     afterstate: &B,
     spawns: &[(u8, f64)],
     scoring: Scoring,
-    value: impl Fn(&B) -> f64,
-) -> Result<f64, OverflowError> {
+    value: impl Fn(&B) -> Result<f64, E>,
+) -> Result<f64, E> {
     let mut sum = 0.0;
     for cell in afterstate.empty_cells() {
         for &(exponent, weight) in spawns {
             let position = afterstate.with_spawned(cell, exponent, Private);
-            sum +=
-                weight * scoring.best(&position, |board| Ok::<_, OverflowError>(value(board)))?;
+            sum += weight * scoring.best(&position, &value)?;
         }
     }
     Ok(sum)

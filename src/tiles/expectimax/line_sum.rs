@@ -52,7 +52,7 @@ impl<B: TileBoard, V: Deref<Target = LineValues> + Send> Evaluation<B> for LineS
             let board = ByteRows { words: [a, b, c, d], rows, columns };
             return Ok(last_move_on_short_lines(&self.0, board, spawns, scoring));
         }
-        last_move_by(afterstate, spawns, scoring, |board| self.value(board))
+        last_move_by(afterstate, spawns, scoring, |board| Ok(self.value(board)))
     }
 }
 

@@ -10,19 +10,22 @@
 //! ```text
 //! evaluation    what the search asks of an evaluation, and a caller's own
 //! line_sum      evaluations that sum over rows and columns, which allow a faster last move
-//! heuristic     the built-in one of those; `weights` holds its formula
+//! weights       the formula of the built-in one of those
 //! cache         the afterstates already valued
 //! tree          one search to a fixed horizon
 //! passes        ever deeper searches, within a depth or a budget of nodes
+//! search        the passes that the settings ask for
+//! built_in      the built-in player: one form of each board, on the fastest kind
 //! player        the public settings and answer
 //! ```
 
+mod built_in;
 mod cache;
 mod evaluation;
-mod heuristic;
 mod line_sum;
 mod passes;
 mod player;
+mod search;
 mod tree;
 mod weights;
 

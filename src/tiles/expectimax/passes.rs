@@ -1,17 +1,15 @@
 //! Ever deeper searches, so that a stop leaves the values of the last one that was finished.
 
-use super::tree::{Halt, Horizon, Tree};
+use super::tree::{Halt, Horizon, Tree, Values};
 use crate::tiles::boards::spawn::MAX_KINDS;
 use crate::tiles::boards::{SpawnOdds, TileBoard};
-use crate::tiles::limits::Stop;
 
-/// One more spawn multiplies the nodes by about this much. It only sizes the cache.
-const USUAL_GROWTH: u64 = 12;
-
-/// The second pass of an effort leaves out most spawns of 4, so it grows less.
+/// On the way to a depth, passes that grow by less than this factor get further apart. All of them
+/// together then cost a small multiple of the largest.
+const LEAST_GROWTH: u64 = 3;
+/// The second pass of an effort leaves out most spawns of 4, so it grows by only about this factor.
 const SECOND_PASS_GROWTH: u64 = 4;
 /// A move is passed over if it looks worse than another by this share of what a loss would cost.
-/// From 0.02 to 0.1, that finds moves as good as twice the nodes do without it.
 const MARGIN: f64 = 0.04;
 
 /// Searches to `horizon`. If it can be stopped, shallower passes come first.
@@ -19,44 +17,50 @@ pub(super) fn to_horizon<B: TileBoard>(
     tree: &mut Tree<'_, B>,
     board: &B,
     horizon: Horizon,
-    values: &mut [Option<f64>; 4],
+    values: &mut Option<Values>,
 ) -> Result<(), Halt> {
-    let first = if tree.limits.can_stop() { horizon.depth.min(1) } else { horizon.depth };
-    for depth in first..=horizon.depth {
-        let expected = USUAL_GROWTH.saturating_pow(depth.into());
-        *values = tree.values(board, Horizon { depth, ..horizon }, expected)?;
-        if tree.spare_depth > 0 {
-            break;
+    let mut depth = if tree.limits.can_stop() { horizon.depth.min(1) } else { horizon.depth };
+    let (mut step, mut last_pass) = (1u8, 0);
+    loop {
+        let before = tree.nodes;
+        *values = Some(tree.values(board, Horizon { depth, ..horizon })?);
+        if depth == horizon.depth || tree.spare_depth > 0 {
+            return Ok(());
         }
-        tree.next_poll = 0;
+        let pass = tree.nodes - before;
+        step = step.saturating_mul(if pass < LEAST_GROWTH * last_pass { 2 } else { 1 });
+        (depth, last_pass) = (depth.saturating_add(step).min(horizon.depth), pass);
     }
-    Ok(())
 }
 
-/// Searches as deep as this board's share of `effort` allows.
-pub(super) fn within_effort<B: TileBoard>(
+/// Searches as deep as is expected to fit, until the tree has taken `budget` nodes.
+pub(super) fn within_budget<B: TileBoard>(
     tree: &mut Tree<'_, B>,
     board: &B,
-    effort: u64,
-    values: &mut [Option<f64>; 4],
+    budget: u64,
+    values: &mut Option<Values>,
 ) -> Result<(), Halt> {
-    *values = tree.values(board, Horizon::at_depth(1), 0)?;
-    if values.iter().flatten().count() < 2 {
+    let before = tree.nodes;
+    (tree.costs, tree.budget, tree.margin) = ([1; MAX_KINDS], u64::MAX, None);
+    if values.insert(tree.values(board, Horizon::at_depth(1))?).iter().flatten().count() < 2 {
         return Ok(());
     }
-    let budget = share_of(effort, board);
-    (tree.costs, tree.node_limit, tree.next_poll) = (costs(tree.odds), budget, 0);
+    (tree.costs, tree.budget) = (costs(tree.odds), budget);
     if !tree.scoring.counts_rewards {
         tree.margin = Some((tree.evaluation.value(board) - tree.scoring.loss).abs() * MARGIN);
     }
-    let (mut last_pass, mut expected) = (tree.nodes, tree.nodes * SECOND_PASS_GROWTH);
+    let mut last_pass = tree.nodes - before;
+    let mut expected = last_pass * SECOND_PASS_GROWTH;
     for depth in 2..=u8::MAX {
         let before = tree.nodes;
         if tree.spare_depth > 0 || before.saturating_add(expected) > budget {
             break;
         }
-        let deeper = match tree.values(board, Horizon::at_depth(depth), expected) {
-            Err(Halt::Stopped(Stop::NodeLimit)) => break,
+        let deeper = match tree.values(board, Horizon::at_depth(depth)) {
+            Err(Halt::OverBudget) => {
+                tree.spare_depth = 0;
+                break;
+            }
             deeper => deeper?,
         };
         // To a heuristic, all lost games are alike. The last pass says which is lost latest.
@@ -64,7 +68,8 @@ pub(super) fn within_effort<B: TileBoard>(
             break;
         }
         let pass = tree.nodes - before;
-        (*values, expected, last_pass) = (deeper, pass.saturating_mul(pass) / last_pass, pass);
+        (*values, expected, last_pass) =
+            (Some(deeper), pass.saturating_mul(pass) / last_pass, pass);
     }
     Ok(())
 }
@@ -80,7 +85,7 @@ fn costs(odds: SpawnOdds) -> [u8; MAX_KINDS] {
 /// Games are lost while many different large tiles crowd the board, which is a small part of the
 /// time. So the whole effort goes to a board where they fill 9/16 of the cells, and each one fewer
 /// divides it by 2.5, down to a hundredth.
-fn share_of(effort: u64, board: &impl TileBoard) -> u64 {
+pub(super) fn share_of(effort: u64, board: &impl TileBoard) -> u64 {
     /// Smaller tiles come and go within a few moves.
     const LARGE_TILE: u64 = 16;
     const PERCENT_BY_SPARE_CELLS: [u64; 6] = [100, 40, 16, 6, 3, 1];

@@ -2,16 +2,16 @@
 
 use std::hint::select_unpredictable;
 
-use super::cache::{Cache, Hash};
-use super::evaluation::{Evaluation, Scoring};
+use super::cache::Cache;
+use super::evaluation::{Evaluation, Scoring, last_move_by};
 use crate::tiles::boards::spawn::MAX_KINDS;
 use crate::tiles::boards::tile_board::Private;
 use crate::tiles::boards::{OverflowError, SpawnOdds, TileBoard};
-use crate::tiles::limits::Stop;
-use crate::tiles::limits::{Clock, Limits};
+use crate::tiles::limits::{Clock, Limits, Stop};
+use crate::tiles::rows::bytes::MAX_SIDE;
 
 /// Nodes between two looks at the limits, so that reading the clock costs little.
-const NODES_PER_POLL: u64 = 1024;
+const NODES_PER_POLL: u64 = 128;
 /// Under a cut-off, a known value also serves a visit that is up to this much likelier.
 const SLACK_TOLERANCE: f32 = 2.0;
 
@@ -35,34 +35,27 @@ impl Horizon {
     }
 }
 
-/// An afterstate's value, and the horizon that it was found with.
+/// An afterstate's value, and how it was found.
 #[derive(Clone, Copy)]
 pub(super) struct Known {
     value: f64,
     slack: f32,
-    depth: u8,
-    /// As in [`Tree`], for the lines from this afterstate.
-    spare_depth: u8,
+    /// The depth that its longest line took.
+    longest: u8,
 }
 
-impl Known {
-    /// If the value also serves for `horizon`, the depth that is then spare.
-    #[inline(always)]
-    fn serves(self, horizon: Horizon) -> Option<u8> {
-        // If every game ended, the value holds for any depth that is enough for the longest.
-        let longest = self.depth - self.spare_depth;
-        if self.spare_depth > 0 && horizon.depth > longest {
-            return Some(horizon.depth - longest);
-        }
-        (self.depth == horizon.depth && self.slack * SLACK_TOLERANCE >= horizon.slack).then_some(0)
-    }
-}
+/// If every game from an afterstate ended, its value holds for any depth past the longest. It is
+/// then cached under this depth, at which nothing else is.
+const TO_THE_END: u8 = 0;
+
+pub(super) type Values = [Option<f64>; 4];
 
 /// Why a search gave up.
 #[derive(Clone, Copy)]
 pub(super) enum Halt {
     Overflow,
     Stopped(Stop),
+    OverBudget,
 }
 
 impl From<OverflowError> for Halt {
@@ -85,22 +78,20 @@ pub(super) struct Tree<'a, B> {
     pub(super) clock: Clock,
     /// Positions valued so far.
     pub(super) nodes: u64,
-    pub(super) node_limit: u64,
+    pub(super) budget: u64,
     pub(super) next_poll: u64,
     /// The least depth that any line had left when its game ended, or 0 if one met the horizon.
     pub(super) spare_depth: u8,
+    /// Whether the cache may have an entry under `TO_THE_END`, which is seldom worth a look.
+    pub(super) has_ended_lines: bool,
 }
 
 impl<B: TileBoard> Tree<'_, B> {
-    /// The value of each legal move, from a pass of about `expected` nodes.
-    pub(super) fn values(
-        &mut self,
-        board: &B,
-        horizon: Horizon,
-        expected: u64,
-    ) -> Result<[Option<f64>; 4], Halt> {
-        self.cache.start_pass(expected);
-        self.spare_depth = horizon.depth;
+    /// The value of each legal move.
+    pub(super) fn values(&mut self, board: &B, horizon: Horizon) -> Result<Values, Halt> {
+        // No answer may depend on the searches before it.
+        self.cache.clear();
+        (self.spare_depth, self.has_ended_lines, self.next_poll) = (horizon.depth, false, 0);
         let mut values = [None; 4];
         for (value, slide) in
             values.iter_mut().zip(board.slides()?).filter(|(_, slide)| slide.moved)
@@ -117,23 +108,35 @@ impl<B: TileBoard> Tree<'_, B> {
 
     #[inline(always)]
     fn afterstate(&mut self, board: &B, horizon: Horizon) -> Result<f64, Halt> {
-        let hash = Hash::of(board);
-        if let Some(known) = self.cache.get(hash, board)
-            && let Some(spare_depth) = known.serves(horizon)
-        {
-            self.spare_depth = self.spare_depth.min(spare_depth);
-            return Ok(known.value);
-        }
-        self.new_afterstate(board, hash, horizon)
+        let is_met_before = match self.cache.get(board, horizon.depth) {
+            Some(known) if known.slack * SLACK_TOLERANCE >= horizon.slack => {
+                self.spare_depth = 0;
+                return Ok(known.value);
+            }
+            known => known.is_some(),
+        };
+        self.new_afterstate(board, horizon, is_met_before)
     }
 
     #[inline(never)]
-    fn new_afterstate(&mut self, board: &B, hash: Hash, horizon: Horizon) -> Result<f64, Halt> {
+    fn new_afterstate(
+        &mut self,
+        board: &B,
+        horizon: Horizon,
+        is_met_before: bool,
+    ) -> Result<f64, Halt> {
         debug_assert!(!horizon.is_reached());
         if self.nodes >= self.next_poll {
             self.poll()?;
         }
         let Horizon { depth, slack } = horizon;
+        if self.has_ended_lines
+            && let Some(known) =
+                self.cache.get(board, TO_THE_END).filter(|known| known.longest < depth)
+        {
+            self.spare_depth = self.spare_depth.min(depth - known.longest);
+            return Ok(known.value);
+        }
         let spare_elsewhere = std::mem::replace(&mut self.spare_depth, depth);
         // A legal move leaves an empty cell.
         let empty = board.empty_count() as u32;
@@ -156,12 +159,31 @@ impl<B: TileBoard> Tree<'_, B> {
         }
         if last_count > 0 {
             self.spare_depth = 0;
-            sum += self.evaluation.last_move(board, &last_spawns[..last_count], self.scoring)?;
+            sum += self.last_move(board, &last_spawns[..last_count])?;
         }
         let value = sum / (weight * f64::from(empty));
-        self.cache.put(hash, board, Known { value, slack, depth, spare_depth: self.spare_depth });
+        let known = Known { value, slack, longest: depth - self.spare_depth };
+        if self.spare_depth > 0 {
+            self.cache.insert(board, TO_THE_END, known);
+            self.has_ended_lines = true;
+        } else if is_met_before && let Some(less_deep) = self.cache.get(board, depth) {
+            *less_deep = known;
+        } else {
+            self.cache.insert(board, depth, known);
+        }
         self.spare_depth = self.spare_depth.min(spare_elsewhere);
         Ok(value)
+    }
+
+    #[inline(always)]
+    fn last_move(&self, board: &B, spawns: &[(u8, f64)]) -> Result<f64, Halt> {
+        if board.rows().max(board.columns()) <= MAX_SIDE {
+            return Ok(self.evaluation.last_move(board, spawns, self.scoring)?);
+        }
+        // Here one evaluation takes as long as many nodes, and one afterstate can take seconds.
+        last_move_by(board, spawns, self.scoring, |after| {
+            self.check_limits().map(|()| self.evaluation.value(after))
+        })
     }
 
     /// The sum of the values of the positions with `exponent` in one of the empty cells.
@@ -207,9 +229,13 @@ impl<B: TileBoard> Tree<'_, B> {
 
     #[cold]
     fn poll(&mut self) -> Result<(), Halt> {
-        self.next_poll = (self.nodes + NODES_PER_POLL).min(self.node_limit);
-        let over_budget = (self.nodes >= self.node_limit).then_some(Stop::NodeLimit);
-        let stop = over_budget.or_else(|| self.limits.stop(self.clock));
-        stop.map_or(Ok(()), |stop| Err(Halt::Stopped(stop)))
+        let next = self.nodes + NODES_PER_POLL;
+        self.next_poll = next.min(self.budget).min(self.limits.nodes.unwrap_or(u64::MAX));
+        self.check_limits()?;
+        if self.nodes < self.budget { Ok(()) } else { Err(Halt::OverBudget) }
+    }
+
+    fn check_limits(&self) -> Result<(), Halt> {
+        self.limits.stop(self.clock, self.nodes).map_or(Ok(()), |stop| Err(Halt::Stopped(stop)))
     }
 }

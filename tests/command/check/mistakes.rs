@@ -111,7 +111,7 @@ const OTHER_DICE_FAULTS: &str = "never-grows-north shallow-stack rows-wrap regio
     negative-heading 21-bit-score";
 
 #[test]
-#[ignore = "takes minutes; docs/testing.md quotes its last line"]
+#[ignore = "takes minutes, so only .ci/release runs it"]
 fn every_other_fault_is_caught() {
     let (mut faults, mut caught, mut named, mut with_clue) = (0, 0, 0, 0);
     for (puzzle, names) in [("tiles", OTHER_TILE_FAULTS), ("dice", OTHER_DICE_FAULTS)] {
@@ -128,6 +128,5 @@ fn every_other_fault_is_caught() {
             }
         }
     }
-    println!("{faults} faults: {caught} caught, {with_clue} with a clue, {named} named");
-    assert_eq!((caught, named), (faults, 0));
+    assert_eq!((faults, caught, with_clue, named), (47, 47, 47, 0));
 }

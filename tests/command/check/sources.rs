@@ -1,9 +1,9 @@
-//! Source files in place of a command. A language whose tools are not installed is passed over.
+//! Source files in place of a command. A language whose tools are not installed is skipped aloud.
 
 use std::fs;
 use std::process::Command;
 
-use crate::run::{Ran, command, run};
+use crate::run::{Ran, command, direct_path, is_installed, run};
 
 /// On a 1x1 board the answer is the tile, so each of these is right.
 const SOURCES: [(&str, &str, &str); 7] = [
@@ -36,16 +36,13 @@ public class Main {
     }
 }";
 
-fn is_installed(tool: &str) -> bool {
-    Command::new(tool).arg("--version").output().is_ok()
-}
-
 /// Checks a command in a folder that has one file, and sees that nothing is left there or in the
 /// temporary folder.
 fn check_in_folder(name: &str, text: &str, words: &[&str]) -> Ran {
     let [folder, temporary] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     fs::write(folder.path().join(name), text).unwrap();
-    let mut checker = command("check tiles --size 1 --cases 3 --seed 1 --timeout 60 --");
+    let mut checker = command("check tiles --size 1 --cases 3 --seed 1 --");
+    checker.env("PATH", direct_path());
     let ran = run(checker.args(words).current_dir(&folder).env("TMPDIR", temporary.path()), "");
     assert_eq!([&folder, &temporary].map(|folder| fs::read_dir(folder).unwrap().count()), [1, 0]);
     ran

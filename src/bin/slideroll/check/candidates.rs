@@ -3,8 +3,6 @@
 //! Every known mistake starts as a candidate, and is ruled out by one answer that it would not give.
 //! The program is then run on inputs where the candidates disagree, and on inputs that they get wrong.
 
-use std::time::Duration;
-
 use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -21,7 +19,6 @@ use crate::signals;
 /// Wrong answers that a mistake must predict exactly.
 const MATCHED_FAILURES: usize = 12;
 const MOST_SPLITS: usize = 16;
-const MOST_TIME: Duration = Duration::from_secs(30);
 /// Inputs looked at for one that is worth a run, and how many of them are fresh.
 const TRIES: usize = 2000;
 const FRESH_TRIES: usize = 500;
@@ -37,7 +34,7 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     pub fn narrow_down(judge: &mut Judge<'a>, rng: &mut Random) -> Result<Self, Failure> {
-        judge.begin("naming the mistake", MATCHED_FAILURES + MOST_SPLITS, MOST_TIME);
+        judge.begin("naming the mistake", MATCHED_FAILURES + MOST_SPLITS);
         let problem = judge.problem;
         let left = problem.mistakes().iter().collect();
         let mut candidates = Self { left, compared: 0, matched_failures: FxHashSet::default() };

@@ -17,6 +17,9 @@ use crate::{console, parallel, signals};
 const MOST_THREADS: usize = 64;
 /// A thread that has ended counts against the system's limit for a moment longer.
 const WAIT_AFTER_REFUSAL: Duration = Duration::from_millis(20);
+/// A user who allows slow runs gets longer stages, between these bounds.
+const TIMEOUTS_PER_STAGE: u32 = 4;
+const STAGE: [Duration; 2] = [Duration::from_secs(20), Duration::from_secs(3600)];
 
 /// A test by index, or `None` to skip that index.
 type Tests<'a> = dyn Fn(usize) -> Option<Test> + Sync + 'a;
@@ -58,9 +61,11 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Starts a stage that is cut off after `time`.
-    pub fn begin(&mut self, activity: &'static str, most_runs: usize, time: Duration) {
+    /// Starts a stage, which is cut off in time.
+    pub fn begin(&mut self, activity: &'static str, most_runs: usize) {
         self.end_stage();
+        let time =
+            self.program.timeout.saturating_mul(TIMEOUTS_PER_STAGE).clamp(STAGE[0], STAGE[1]);
         self.stage = Some((activity, Instant::now() + time));
         self.progress.set_message(activity);
         self.progress.set_length(most_runs as u64);

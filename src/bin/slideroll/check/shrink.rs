@@ -1,7 +1,5 @@
 //! Making a failing input smaller while its verdict stays the same.
 
-use std::time::Duration;
-
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -13,7 +11,6 @@ use crate::random::Random;
 use crate::signals;
 
 const MOST_RUNS: usize = 2000;
-const MOST_TIME: Duration = Duration::from_secs(20);
 /// For each small size, the inputs tried on a known mistake and the failing ones shrunk.
 const TRIES_PER_SIZE: usize = 3000;
 const STARTS_PER_SIZE: usize = 6;
@@ -53,7 +50,7 @@ pub fn shrink_group(judge: &mut Judge<'_>, group: Trial) -> Result<(Trial, Shrin
 
 fn failing_alone(judge: &mut Judge<'_>, group: &Trial) -> Result<Option<Trial>, Failure> {
     let (variant, cases) = (judge.variant, &group.test.cases);
-    judge.begin("trying each case alone", cases.len(), MOST_TIME);
+    judge.begin("trying each case alone", cases.len());
     let alone = |index: usize| Some(variant.test(vec![cases[index].clone()]));
     let failed = judge.first(0..cases.len(), &alone, &|verdict| verdict != Verdict::Accepted)?;
     Ok(failed.map(|(_, trial)| trial))
@@ -65,7 +62,7 @@ pub fn shrink(
     mut best: Trial,
     mut lead: Option<Case>,
 ) -> Result<(Trial, Shrinking), Failure> {
-    judge.begin("shrinking", MOST_RUNS, MOST_TIME);
+    judge.begin("shrinking", MOST_RUNS);
     let (problem, variant, verdict) = (judge.problem, judge.variant, best.verdict);
     let (mut tried, mut runs_left) = (FxHashSet::default(), MOST_RUNS);
     // Going on from where the last step was found spares trying the hopeless ones again and again.

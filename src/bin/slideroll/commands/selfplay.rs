@@ -8,7 +8,7 @@ use crate::exit::{Failure, Status};
 use crate::output::Output;
 use crate::plural::counted;
 use crate::selfplay::{self, Settings, Summary};
-use crate::{json, parallel, signals};
+use crate::{json, parallel, player, signals};
 
 /// The built-in evaluation is slow past this.
 const LONGEST_SIDE: usize = 8;
@@ -18,6 +18,7 @@ pub fn run(arguments: &Selfplay, out: &mut Output) -> Result<Status, Failure> {
     if rows.min(columns) == 0 || rows.max(columns) > LONGEST_SIDE {
         return Err(Failure::new(format_args!("--size: the sides are 1 to {LONGEST_SIDE}")));
     }
+    player::ensure_room()?;
     let settings = &Settings {
         shape: arguments.size,
         seed: super::seed_or_new(arguments.seed),

@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use slideroll::tiles::{Game, SpawnOdds, TileBoard};
+use slideroll::tiles::{Board, Game, SpawnOdds, TileBoard};
 
-use crate::player::{self, with_board_type};
 use crate::random::random_stream;
-use crate::signals;
+use crate::{player, signals};
 
 pub struct Settings {
     pub shape: (usize, usize),
@@ -29,12 +28,7 @@ pub struct Played {
 
 /// Plays the game with this number to its end, unless it is cancelled.
 pub fn play(settings: &Settings, number: u64) -> Option<Played> {
-    with_board_type!(settings.shape, Kind => play_on::<Kind>(settings, number))
-}
-
-fn play_on<B: TileBoard>(settings: &Settings, number: u64) -> Option<Played> {
-    let (rows, columns) = settings.shape;
-    let empty = B::from_rows(&vec![vec![0; columns]; rows]).expect("the type suits the shape");
+    let empty = Board::new(settings.shape.0, settings.shape.1).expect("the sides were checked");
     let (rng, started) = (&mut random_stream(settings.seed, number), Instant::now());
     let mut game = Game::start(empty, SpawnOdds::default(), rng);
     let (mut player, mut moves) = (player::new(settings.effort), 0);

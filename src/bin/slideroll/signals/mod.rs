@@ -63,9 +63,6 @@ pub fn catch(runs_programs: bool) -> io::Result<()> {
     }
     *lock(&STATE.signals) = signals;
 
-    // Rust reports a refused allocation and then aborts. The large ones are asked for in a way that
-    // can fail; this gives the others the status of an error too.
-    register_conditional_shutdown(SIGABRT, Status::Error as c_int, Arc::new(true.into()))?;
     #[cfg(unix)]
     {
         // A write past `ulimit -f` then fails, instead of ending the process.

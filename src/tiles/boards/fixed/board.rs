@@ -9,7 +9,8 @@ use crate::tiles::boards::tile_board::{
     Private, Sealed, check_exponents, check_length, forms_at_once, from_rows_by_cell,
 };
 use crate::tiles::boards::{
-    BoardError, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard, Tuple,
+    Board, BoardError, BoardJob, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard,
+    Tuple,
 };
 use crate::tiles::rows::bytes::fastest::{along_both, along_columns, along_rows};
 use crate::tiles::rows::bytes::{AxisMoves, MAX_SIDE, all_at_most};
@@ -91,6 +92,19 @@ impl<const ROWS: usize, const COLUMNS: usize> Sealed for FixedBoard<ROWS, COLUMN
         let mut words = [0; MAX_SIDE];
         words[..ROWS].copy_from_slice(&self.0);
         Some(words)
+    }
+
+    fn from_general(board: &Board, _: Private) -> Option<Self> {
+        board.try_into().ok()
+    }
+
+    fn on_wide_shape<J: BoardJob>(job: J, _: Private) -> Option<J::Output> {
+        // A constant condition compiles the job for one shape only.
+        Some(if const { ROWS > COLUMNS } {
+            job.run(FixedBoard::<COLUMNS, ROWS>::new())
+        } else {
+            job.run(Self::new())
+        })
     }
 }
 

@@ -211,7 +211,7 @@ impl HeapBoard {
         (reward, tiles_made)
     }
 
-    fn transposed(&self) -> Self {
+    pub(super) fn transposed(&self) -> Self {
         let mut board = Self::blank(self.columns(), self.rows(), self.lane_bits.into());
         let transpose = with_lanes!(self, BITS => packed::transpose::<BITS>);
         transpose(&self.words, self.stride(), (self.rows(), self.columns()), &mut board.words);

@@ -12,7 +12,7 @@ use crate::tiles::boards::tile_board::{
     Private, Sealed, check_exponents, check_length, least_form, shape_of,
 };
 use crate::tiles::boards::{
-    BoardError, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard,
+    BoardError, BoardJob, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard,
 };
 use crate::tiles::rows::bytes::{self, Bytes};
 use crate::tiles::rows::packed;
@@ -75,6 +75,18 @@ impl Board {
             columns: columns as u8,
         }
         .into()
+    }
+
+    /// The board with its rows as columns, whatever its shape.
+    pub(in crate::tiles) fn transposed(&self) -> Self {
+        Self(match self.0 {
+            Inline(InlineBoard { words, rows, columns }) => Inline(InlineBoard {
+                words: bytes::transposed(words),
+                rows: columns,
+                columns: rows,
+            }),
+            Heap(ref board) => Heap(board.transposed()),
+        })
     }
 
     /// The byte rows of bit lengths, unless a side is past 8.
@@ -169,6 +181,14 @@ impl Sealed for Board {
             ones |= tiles ^ Bytes::occupied_if_small(*word);
         }
         (ones == 0).then_some(words)
+    }
+
+    fn from_general(board: &Board, _: Private) -> Option<Self> {
+        Some(board.clone())
+    }
+
+    fn on_wide_shape<J: BoardJob>(_: J, _: Private) -> Option<J::Output> {
+        None
     }
 }
 

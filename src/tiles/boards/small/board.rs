@@ -6,7 +6,8 @@ use crate::tiles::boards::tile_board::{
     Private, Sealed, check_length, forms_at_once, from_rows_by_cell,
 };
 use crate::tiles::boards::{
-    BoardError, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry, TileBoard, Tuple,
+    Board, BoardError, BoardJob, FixedBoard, MoveSet, OverflowError, Slide, SpawnOdds, Symmetry,
+    TileBoard, Tuple,
 };
 use crate::tiles::rows::bytes::MAX_SIDE;
 use crate::tiles::rows::nibbles::tables::{AxisMoves, LineMoves, OVERFLOW};
@@ -163,6 +164,14 @@ impl<const ROWS: usize, const COLUMNS: usize> Sealed for SmallBoard<ROWS, COLUMN
             words.copy_from_slice(&[pair & u64::from(u32::MAX), pair >> u32::BITS]);
         }
         Some(words)
+    }
+
+    fn from_general(board: &Board, _: Private) -> Option<Self> {
+        board.try_into().ok()
+    }
+
+    fn on_wide_shape<J: BoardJob>(job: J, _: Private) -> Option<J::Output> {
+        FixedBoard::<ROWS, COLUMNS>::on_wide_shape(job, Private)
     }
 }
 

@@ -1,7 +1,5 @@
 //! Whether the program is right, but for another format or die.
 
-use std::time::Duration;
-
 use itertools::{Itertools, iproduct};
 use slideroll::dice::Face;
 
@@ -15,7 +13,6 @@ use crate::practice::{Rules, Shape, Suite};
 /// The inputs that a program must pass in another variant, and their longest side.
 const INPUTS: usize = 24;
 const LONGEST_SIDE: usize = 6;
-const MOST_TIME: Duration = Duration::from_secs(20);
 
 pub fn other_format(
     judge: &mut Judge<'_>,
@@ -29,7 +26,7 @@ pub fn other_format(
     {
         return Ok(None);
     }
-    judge.begin("trying other formats", INPUTS, MOST_TIME);
+    judge.begin("trying other formats", INPUTS);
     let largest = judge.problem.sizes().fit(Shape::square(LONGEST_SIDE));
     for variant in other_variants(ours) {
         let problem = variant.rules.problem(Some(largest));

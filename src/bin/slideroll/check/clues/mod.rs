@@ -13,8 +13,6 @@ mod sample;
 mod symmetry;
 mod walks;
 
-use std::time::Duration;
-
 pub use format::other_format;
 pub use moves::other_moves;
 pub use sample::sample;
@@ -27,7 +25,6 @@ use crate::practice::Rules;
 use crate::signals;
 
 const MOST_RUNS: usize = 500;
-const MOST_TIME: Duration = Duration::from_secs(20);
 
 #[derive(Default)]
 pub struct Clues {
@@ -44,7 +41,7 @@ pub fn gather(
     sampled: usize,
     other_variant: Option<String>,
 ) -> Result<Clues, Failure> {
-    judge.begin("looking for clues", MOST_RUNS, MOST_TIME);
+    judge.begin("looking for clues", MOST_RUNS);
     let mut clues = Clues::default();
     let has_number = trial.observation(judge.variant).is_some_and(|seen| seen.answer.is_some());
     let mut sentences = Vec::new();

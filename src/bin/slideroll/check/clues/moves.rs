@@ -4,7 +4,6 @@
 //! which one more move gains a tile then narrow it down.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use itertools::Itertools;
 use rand::RngExt;
@@ -26,15 +25,10 @@ const TRIES: usize = 3000;
 const SIDES: RangeInclusive<usize> = 3..=5;
 /// Boards made for the number that is left, on which a second mistake would show.
 const CONFIRMATIONS: usize = 16;
-const MOST_TIME: Duration = Duration::from_secs(20);
 
 pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, Failure> {
     let Rules::Tiles { moves } = judge.variant.rules else { return Ok(None) };
-    judge.begin(
-        "trying other numbers of moves",
-        usize::from(MOST_EXTRA_MOVES) + CONFIRMATIONS,
-        MOST_TIME,
-    );
+    judge.begin("trying other numbers of moves", usize::from(MOST_EXTRA_MOVES) + CONFIRMATIONS);
     let (sizes, rng) = (judge.problem.sizes(), &mut Stream::Moves.random(seed, 0));
     let problem_of = |moves| Rules::Tiles { moves }.problem(None);
     let mut fitting: Vec<u8> = (0..=moves.saturating_add(MOST_EXTRA_MOVES)).collect();

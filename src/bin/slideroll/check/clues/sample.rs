@@ -1,7 +1,5 @@
 //! More failures and passes, on inputs that have nothing to do with each other.
 
-use std::time::Duration;
-
 use rustc_hash::FxHashSet;
 
 use crate::check::judge::Judge;
@@ -13,7 +11,6 @@ use crate::exit::Failure;
 const ENOUGH_FAILURES: usize = 16;
 const BATCH: usize = 48;
 const MOST_BATCHES: usize = 8;
-const MOST_TIME: Duration = Duration::from_secs(20);
 /// Half the inputs have these rows in turn. The others have the failing input's, where failures are
 /// known to be.
 const ROWS: [usize; 12] = [3, 4, 5, 6, 2, 4, 8, 5, 3, 7, 4, 10];
@@ -21,7 +18,7 @@ const TINY_ROWS: usize = 3;
 
 /// Returns how many observations there are afterwards.
 pub fn sample(judge: &mut Judge<'_>, failed: &Trial, seed: u64) -> Result<usize, Failure> {
-    judge.begin("sampling", BATCH * MOST_BATCHES, MOST_TIME);
+    judge.begin("sampling", BATCH * MOST_BATCHES);
     let (problem, failing_rows) = (judge.problem, failed.test.cases[0].case.shape.rows);
     let case = |index: usize| {
         let rng = &mut Stream::Sample.random(seed, index);
