@@ -1,9 +1,14 @@
 //! Exact, bit-packed engines for two grid puzzles.
 //!
-//! - [`tiles`]: 2048 on boards up to 64x64, and the best tile that K moves can make.
-//! - [`dice`]: a die that rolls over a scored grid, for any number of rolls.
-//! - [`text`]: the contest formats.
-//! - [`mod@reference`]: naive twins of both engines, to test against.
+//! | to | start with |
+//! | --- | --- |
+//! | play 2048 | [`Game`](tiles::Game), or a [`Batch`](tiles::Batch) of games |
+//! | choose a board | [`FixedBoard`](tiles::FixedBoard) for a shape known when compiling, [`SmallBoard`](tiles::SmallBoard) for one `u64`, [`Board`](tiles::Board) for any shape to 64x64 |
+//! | find the best move of the real game | [`Expectimax`](tiles::Expectimax) |
+//! | find the best tile in K moves, with no spawns | [`best_tile`](tiles::best_tile()), or a [`Solver`](tiles::Solver) |
+//! | roll a die over a scored grid | [`Walk`](dice::Walk) |
+//! | read the contest formats | [`text`] |
+//! | test against naive twins | [`mod@reference`] |
 //!
 //! ```
 //! use slideroll::dice::{Grid, Pose, Walk};
@@ -19,8 +24,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The default feature `cli` builds the `slideroll` command. A library user can turn it off.
-//! The feature `serde` adds `Serialize` and `Deserialize` to the value types.
+//! | feature | default | adds |
+//! | --- | --- | --- |
+//! | `cli` | on | the `slideroll` command, which a library user can turn off |
+//! | `fast-shapes` | on | fixed boards for [common shapes](tiles::Board::with_fastest_kind) that are known only at run time |
+//! | `serde` | off | `Serialize` and `Deserialize` for the value types |
 
 mod bits;
 mod cell;

@@ -5,7 +5,7 @@
 //!
 //! [`SmallBoard`] is one `u64` and goes up to 4x4 and 32768. [`FixedBoard`] goes up to 8x8 with any
 //! tile. [`Board`] goes up to 64x64, and takes its shape at run time. All implement [`TileBoard`].
-//! [`Game`] adds the spawns and the score, and [`Expectimax`] finds its best move. [`Solver`] finds
+//! [`Game`] and [`Batch`] add the spawns and the score, and [`Expectimax`] finds its best move. [`Solver`] finds
 //! the best tile that some number of moves can make, with no spawns.
 
 // Each part uses only those above it.

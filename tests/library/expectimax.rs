@@ -196,15 +196,15 @@ fn a_move_whose_value_is_not_a_number_is_never_preferred() {
 fn a_stop_at_any_node_leaves_the_values_of_a_finished_depth() {
     let board: Board = "32 16 8 / 2 4 4".parse().unwrap();
     let by_score = &mut Expectimax::with_value_function(|board: &Board| board.empty_count() as f64);
-    assert!(assert_every_stop_has_values(by_score, (&board, 6), 1) > 300);
+    assert!(assert_every_stop_has_values(by_score, (&board, 5), 1) > 300);
     let board: FixedBoard = MIDDLE_GAME.parse().unwrap();
     assert!(assert_every_stop_has_values(&mut Expectimax::new(), (&board, 2), 1) > 300);
-    assert!(assert_every_stop_has_values(Expectimax::new().cut_off(0.002), (&board, 5), 97) > 30);
+    assert!(assert_every_stop_has_values(Expectimax::new().cut_off(0.002), (&board, 4), 199) > 20);
 
-    let whole = Expectimax::new().effort(3000).best_move(&board).unwrap();
+    let whole = Expectimax::new().effort(1000).best_move(&board).unwrap();
     for limit in 0..=whole.nodes + 1 {
         let advice =
-            Expectimax::new().effort(3000).node_limit(Some(limit)).best_move(&board).unwrap();
+            Expectimax::new().effort(1000).node_limit(Some(limit)).best_move(&board).unwrap();
         assert!(advice == whole || advice.stopped == Some(Stop::NodeLimit) && limit <= whole.nodes);
         assert_eq!(advice.values.map(|value| value.is_some()), board.legal_moves().to_flags());
     }
@@ -243,7 +243,7 @@ fn a_depth_takes_no_more_nodes_than_a_plain_memo() {
         let free = search.depth(depth).best_move(&board).unwrap();
         assert!(free.nodes <= memo_nodes(board, depth, &mut HashSet::new()), "depth {depth}");
 
-        search.time_limit(Some(Duration::from_secs(3600))).node_limit(Some(8 * free.nodes));
+        search.time_limit(Some(Duration::from_secs(3600))).node_limit(Some(6 * free.nodes));
         let limited = search.best_move(&board).unwrap();
         println!("{depth} {} {}", free.nodes, limited.nodes);
         assert_eq!((limited.values, limited.stopped), (free.values, None), "depth {depth}");

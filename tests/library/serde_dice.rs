@@ -1,5 +1,4 @@
 //! The stored forms of cells, directions and dice. What these tests pin is promised to users.
-#![cfg(feature = "serde")]
 
 use std::fmt::Debug;
 

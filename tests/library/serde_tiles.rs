@@ -1,5 +1,4 @@
 //! The stored forms of the 2048 types. Later versions must go on reading them.
-#![cfg(feature = "serde")]
 
 use slideroll::Direction::{Down, Left};
 use slideroll::tiles::{Board, FixedBoard, Game, MoveSet, SmallBoard, SpawnOdds, Symmetry};

@@ -4,8 +4,7 @@ use super::tree::{Halt, Horizon, Tree, Values};
 use crate::tiles::boards::spawn::MAX_KINDS;
 use crate::tiles::boards::{SpawnOdds, TileBoard};
 
-/// On the way to a depth, passes that grow by less than this factor get further apart. All of them
-/// together then cost a small multiple of the largest.
+/// Passes that grow by less than this factor show that few boards are left to meet.
 const LEAST_GROWTH: u64 = 3;
 /// The second pass of an effort leaves out most spawns of 4, so it grows by only about this factor.
 const SECOND_PASS_GROWTH: u64 = 4;
@@ -21,6 +20,7 @@ pub(super) fn to_horizon<B: TileBoard>(
 ) -> Result<(), Halt> {
     let mut depth = if tree.limits.can_stop() { horizon.depth.min(1) } else { horizon.depth };
     let (mut step, mut last_pass) = (1u8, 0);
+    tree.budget = u64::MAX;
     loop {
         let before = tree.nodes;
         *values = Some(tree.values(board, Horizon { depth, ..horizon })?);
@@ -28,7 +28,14 @@ pub(super) fn to_horizon<B: TileBoard>(
             return Ok(());
         }
         let pass = tree.nodes - before;
-        step = step.saturating_mul(if pass < LEAST_GROWTH * last_pass { 2 } else { 1 });
+        if pass < LEAST_GROWTH * last_pass {
+            // The whole search may now take less than the passes on the way. It gets a try.
+            tree.budget = LEAST_GROWTH * tree.nodes;
+            match tree.values(board, horizon) {
+                Err(Halt::OverBudget) => (tree.budget, step) = (u64::MAX, step.saturating_mul(2)),
+                whole => return whole.map(|whole| *values = Some(whole)),
+            }
+        }
         (depth, last_pass) = (depth.saturating_add(step).min(horizon.depth), pass);
     }
 }

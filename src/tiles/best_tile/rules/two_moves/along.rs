@@ -121,7 +121,7 @@ mod tests {
     fn assert_bounds_the_reference<const BITS: usize, const CHUNKS: usize>() {
         let mut exact = 0;
         let inputs = (gapless_rows(1..=CHUNKS * CHUNK, CHUNKS * CHUNK, 7), 1..=3u8);
-        check(1000, inputs, |(first, rank)| {
+        check(1200, inputs, |(first, rank)| {
             // The second board has every third line reversed.
             let (lengths, mut second, mut differing) = (all_lengths(&first), first.clone(), 0);
             for index in (0..first.len()).step_by(3) {
