@@ -245,7 +245,6 @@ fn a_depth_takes_no_more_nodes_than_a_plain_memo() {
 
         search.time_limit(Some(Duration::from_secs(3600))).node_limit(Some(6 * free.nodes));
         let limited = search.best_move(&board).unwrap();
-        println!("{depth} {} {}", free.nodes, limited.nodes);
         assert_eq!((limited.values, limited.stopped), (free.values, None), "depth {depth}");
     }
 }

@@ -229,8 +229,10 @@ fn any_play_skips_the_proof_that_a_play_is_shortest() {
 fn wide_lanes_and_threads_agree_with_breadth_first_search() {
     let (mut cases, mut threaded) = (Cases::seeded(3), 0);
     for round in 0..120 {
-        let (sides, moves) = if round % 4 == 0 { (12..=12usize, 9) } else { (5..=18, 5) };
-        let (threads, band) = (1 + round % 3, 2 + round % 7);
+        let (sides, moves, threads, band) = match round % 4 {
+            0 => (13..=13usize, 10, 2 + round % 3, 9),
+            _ => (5..=18, 5, 1 + round % 3, 2 + round % 7),
+        };
         let boards = grids(sides.prop_map(|side| (side, side)), |rng, side, _| {
             let lowest = rng.random_range(10..=18);
             let mut tile = || 1 << (lowest + rng.random_range(0..band));

@@ -69,7 +69,8 @@ fn a_program_that_never_starts_is_a_usage_error() {
 #[test]
 fn a_crash_after_reading_is_a_counterexample() {
     if is_installed("python3") {
-        let ran = check_in_folder("a.py", "input()\nopen('missing')", &["a.py"]);
+        // It runs hundreds of times, and starts far sooner without its site packages.
+        let ran = check_in_folder("a.py", "input()\nopen('missing')", &["python3", "-S", "a.py"]);
         assert!(ran.code == 1 && ran.stdout.starts_with("RE on case 1"), "{ran:?}");
     }
 }

@@ -142,7 +142,7 @@ fn slide(board: &Board, direction: usize, fault: &str) -> Board {
             .collect();
     }
     let mut after = board.clone();
-    let mut carried = false;
+    let (mut carried, mut cells) = (false, Vec::new());
     for line in 0..n {
         let untouched = match fault {
             "last-line-down" => direction == DOWN && line == n - 1,
@@ -156,8 +156,8 @@ fn slide(board: &Board, direction: usize, fault: &str) -> Board {
             continue;
         }
         let place = |step| place(n, direction, line, step);
-        let mut cells: Vec<i64> =
-            (0..n).map(place).map(|(row, column)| board[row][column]).collect();
+        cells.clear();
+        cells.extend((0..n).map(place).map(|(row, column)| board[row][column]));
         let far_end = fault == "far-end" || (fault == "far-end-down" && direction == DOWN);
         if far_end {
             cells.reverse();
@@ -180,7 +180,7 @@ fn slide(board: &Board, direction: usize, fault: &str) -> Board {
 }
 
 fn merge(cells: &[i64], just_merged: &mut bool, fault: &str) -> Vec<i64> {
-    let mut tiles: Vec<i64> = Vec::new();
+    let mut tiles: Vec<i64> = Vec::with_capacity(cells.len());
     let (mut gap, mut merges) = (0, 0);
     for &tile in cells {
         if tile == 0 {
