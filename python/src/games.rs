@@ -52,9 +52,9 @@ pub struct Games {
 impl Games {
     #[new]
     fn new(shape: (usize, usize), exponents: &[u8], records: Records) -> PyResult<Self> {
-        let game = |(generator, score, has_ended)| BatchGame::resume(generator, score, has_ended);
-        let batch =
-            Batch::resume(shape.0, shape.1, exponents, records.into_iter().map(game).collect());
+        let game =
+            |(generator, score, has_ended)| BatchGame::from_parts(generator, score, has_ended);
+        let batch = Batch::resume(shape.0, shape.1, exponents, records.into_iter().map(game));
         Ok(Self { shape, batch: batch.map_err(value_error)? })
     }
 

@@ -144,3 +144,9 @@ def test_spawns_follow_the_seed_and_the_odds():
 def test_bad_input_names_its_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_a_play_that_outlasts_the_quick_search_is_the_shortest():
+    board = [[4, 2, 8, 8, 2], [32, 64, 64, 2, 16], [32, 2, 2, 2, 4], [2, 4, 2, 2, 4]]
+    play = slideroll.best_play([*board, [16, 4, 2, 32, 32]], 10)
+    assert (play.tile, "".join(move.name[0] for move in play.moves)) == (256, "DLDLULUL")

@@ -1,5 +1,5 @@
 use rand::RngExt;
-use slideroll::tiles::{Batch, BatchError, BatchGame, Board, BoardError, TileBoard};
+use slideroll::tiles::{Batch, BatchError, BatchGame, Board, TileBoard};
 use slideroll::{Direction, reference};
 
 use crate::random::seeded;
@@ -19,10 +19,10 @@ fn every_step_follows_the_rules_and_no_game_depends_on_another() {
         let (rng, cells) = (&mut seeded(1), rows * columns);
         let (ends_on_idle, restarts) = (case % 2 == 1, case > 1);
         let mut start = exponents(&Batch::new(rows, columns, 0..GAMES as u64).unwrap(), cells);
-        start[(GAMES - 2) * cells..][..2].fill(15);
+        start[(GAMES - 2) * cells..][..4].fill(14);
         let resumed = |games: std::ops::Range<usize>| {
             let boards = &start[games.start * cells..games.end * cells];
-            let games = games.map(|game| BatchGame::resume(game as u64, 0, false)).collect();
+            let games = games.map(|game| BatchGame::from_parts(game as u64, 0, false));
             let mut batch = Batch::resume(rows, columns, boards, games).unwrap();
             batch.end_on_idle(ends_on_idle).restart_when_ended(restarts);
             batch
@@ -33,8 +33,9 @@ fn every_step_follows_the_rules_and_no_game_depends_on_another() {
             exponents(batch, cells).chunks(cells).map(board).collect()
         };
         for step in 0..30 {
-            let moves: Vec<_> =
-                (0..GAMES).map(|_| Direction::ALL[rng.random_range(0..4) * step.min(1)]).collect();
+            let moves: Vec<_> = (0..GAMES)
+                .map(|_| Direction::ALL[if step < 2 { 0 } else { rng.random_range(0..4) }])
+                .collect();
             let (before, games) = (boards(&batch), batch.games().to_vec());
             batch.step(&moves).unwrap();
             last_three.step(&moves[GAMES - 3..]).unwrap();
@@ -86,6 +87,8 @@ fn wrong_lengths_and_boards_are_refused() {
         Err(BatchError::Length { expected: 12, found: 4 })
     );
     assert_eq!(batch.restart(3, None), Err(BatchError::NoSuchGame(3)));
-    assert!(matches!(Batch::new(0, 4, [1]), Err(BatchError::Board(BoardError::Shape { .. }))));
-    assert!(Batch::resume(2, 2, &[99; 12], batch.games().to_vec()).is_err());
+    assert!(matches!(Batch::new(0, 4, [1]), Err(BatchError::Shape)));
+    let resumed =
+        Batch::resume(2, 2, &[1, 1, 1, 1, 1, 99, 1, 1, 1, 1, 1, 1], batch.games().to_vec());
+    assert!(matches!(resumed, Err(BatchError::Board { game: 1, .. })));
 }

@@ -183,8 +183,8 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
         self
     }
 
-    /// Stops each search soon after this many nodes, at the same point every time. Unlike an
-    /// [`effort`](Self::effort), it does not change how the search goes until then.
+    /// Stops each search soon after this many nodes, at the same point every time. With any limit or
+    /// cancel flag, a [`depth`](Self::depth) is reached through shallower searches, whose nodes count too.
     pub fn node_limit(&mut self, limit: Option<u64>) -> &mut Self {
         self.settings.limits.nodes = limit;
         self

@@ -9,8 +9,8 @@ use crate::tiles::boards::{Board, BoardError, TileBoard};
 /// Games of one shape with the real game's spawns, as a learning environment needs them.
 ///
 /// Each game has a generator of its own, so it depends only on its seed and its moves, in this and
-/// every later version. The batch picks the fastest kind of board for its shape, and tiles never
-/// overflow. Up to 8x8, a step does not allocate, but for one change of kind past 32768.
+/// every later version. The batch picks the fastest kind of board for its shape, and no merge
+/// overflows it. Up to 8x8, a step does not allocate, but for one change of kind at 32768.
 ///
 /// ```
 /// use slideroll::tiles::Batch;
@@ -37,9 +37,17 @@ pub struct Batch {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BatchError {
-    /// No board has that shape, or those tiles.
-    #[error(transparent)]
-    Board(#[from] BoardError),
+    /// A side is not from 1 to 64.
+    #[error("a board has sides of 1 to 64")]
+    Shape,
+    /// No board can hold the tiles of one game.
+    #[error("game {game} (from 0): {cause}")]
+    Board {
+        /// The game's index.
+        game: usize,
+        /// What is wrong with its tiles.
+        cause: BoardError,
+    },
     /// A slice does not have one move for each game, or one exponent for each of their cells.
     #[error("the games need {expected} entries, not {found}")]
     Length {
@@ -58,7 +66,7 @@ fn check_length(expected: usize, found: usize) -> Result<(), BatchError> {
 }
 
 impl Batch {
-    /// A new game for each seed.
+    /// A new game for each seed, with two spawned tiles.
     ///
     /// # Errors
     ///
@@ -69,14 +77,16 @@ impl Batch {
         seeds: impl IntoIterator<Item = u64>,
     ) -> Result<Self, BatchError> {
         let games: Vec<_> = seeds.into_iter().map(BatchGame::seeded).collect();
-        let cells = Board::new(rows, columns)?.empty_count();
+        let cells = Board::new(rows, columns).or(Err(BatchError::Shape))?.empty_count();
         let mut batch = Self::resume(rows, columns, &vec![0; games.len() * cells], games)?;
         (0..batch.games.len()).try_for_each(|index| batch.restart(index, None))?;
         Ok(batch)
     }
 
     /// Games that go on from what [`write_exponents`](Self::write_exponents) and
-    /// [`games`](Self::games) gave, or from any other boards.
+    /// [`games`](Self::games) gave, or from any other boards. It finds their legal moves, and a game
+    /// with none has ended. Set [`end_on_idle`](Self::end_on_idle) and
+    /// [`restart_when_ended`](Self::restart_when_ended) again, since they start as in a new batch.
     ///
     /// # Errors
     ///
@@ -85,11 +95,13 @@ impl Batch {
         rows: usize,
         columns: usize,
         exponents: &[u8],
-        mut games: Vec<BatchGame>,
+        games: impl IntoIterator<Item = BatchGame>,
     ) -> Result<Self, BatchError> {
-        let empty = Board::new(rows, columns)?;
+        let empty = Board::new(rows, columns).or(Err(BatchError::Shape))?;
+        let mut games: Vec<_> = games.into_iter().collect();
         check_length(games.len() * rows * columns, exponents.len())?;
-        let boards = boards_for(&empty, exponents, true)?;
+        let boards = boards_for(&empty, exponents)
+            .map_err(|(game, cause)| BatchError::Board { game, cause })?;
         boards.find_legal_moves(&mut games);
         Ok(Self { empty, boards, games, rules: Rules::default() })
     }
@@ -126,11 +138,10 @@ impl Batch {
     /// Unless there is one move for each game, ended or not.
     pub fn step(&mut self, moves: &[Direction]) -> Result<(), BatchError> {
         check_length(self.games.len(), moves.len())?;
-        let mut first = 0;
-        while let Some(overflowing) = self.boards.step(first, &mut self.games, moves, self.rules) {
+        if self.boards.step(&mut self.games, moves, self.rules) {
             let mut exponents = vec![0; moves.len() * self.empty.empty_count()];
             self.boards.write_exponents(&mut exponents);
-            (self.boards, first) = (boards_for(&self.empty, &exponents, false)?, overflowing);
+            self.boards = boards_for(&self.empty, &exponents).expect("the boards were small");
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The step of a batch, on whichever kind of board suits it.
 
+use std::any::TypeId;
+
 use super::Game;
 use crate::tiles::boards::{
     Board, BoardError, BoardJob, MoveSet, SmallBoard, SpawnOdds, TileBoard,
@@ -8,6 +10,8 @@ use crate::{Direction, RandomFn};
 
 /// Games that slide before any of them spawns. A `u8` holds a place among them.
 const BLOCK: usize = 256;
+/// Two tiles with this exponent would overflow a small board.
+const LAST_SMALL: u8 = 15;
 
 /// All of one game of a [`Batch`](super::Batch) but its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,25 +19,25 @@ const BLOCK: usize = 256;
 pub struct BatchGame {
     /// The whole state of its generator.
     pub generator: u64,
-    /// The sum of its rewards so far.
+    /// The sum of its rewards since it started. It stops at `u64::MAX`.
     pub score: u64,
     /// The reward of the last step.
     pub reward: u64,
-    /// The moves that would change its board.
+    /// The moves that would change its board, even if an idle one has ended the game.
     pub legal_moves: MoveSet,
     /// Whether it has no move left, or was [ended by an idle one](super::Batch::end_on_idle).
     pub has_ended: bool,
 }
 
 impl BatchGame {
-    /// A game for [`Batch::resume`](super::Batch::resume), which fills in its legal moves.
-    pub fn resume(generator: u64, score: u64, has_ended: bool) -> Self {
+    /// A game for [`Batch::resume`](super::Batch::resume), from the three fields that must be stored.
+    pub fn from_parts(generator: u64, score: u64, has_ended: bool) -> Self {
         Self { generator, score, reward: 0, legal_moves: MoveSet::default(), has_ended }
     }
 
     /// One round mixes the seed, so that neighbouring seeds share nothing.
     pub(super) fn seeded(mut seed: u64) -> Self {
-        Self::resume(wyrand(&mut seed), 0, false)
+        Self::from_parts(wyrand(&mut seed), 0, false)
     }
 }
 
@@ -52,40 +56,38 @@ pub(super) struct Rules {
 }
 
 pub(super) trait Boards: Send + Sync {
-    /// Steps the games from `first` on. A small board that would overflow stops it there.
-    fn step(
-        &mut self,
-        first: usize,
-        games: &mut [BatchGame],
-        moves: &[Direction],
-        rules: Rules,
-    ) -> Option<usize>;
+    /// Says whether some board may have outgrown this kind.
+    fn step(&mut self, games: &mut [BatchGame], moves: &[Direction], rules: Rules) -> bool;
     fn restart(&mut self, index: usize, game: &mut BatchGame);
     fn find_legal_moves(&self, games: &mut [BatchGame]);
     fn write_exponents(&self, exponents: &mut [u8]);
 }
 
-/// The small board is the fastest for 4x4, until some game outgrows it.
-pub(super) fn boards_for(
-    empty: &Board,
-    exponents: &[u8],
-    may_be_small: bool,
-) -> Result<Box<dyn Boards>, BoardError> {
-    let small = SmallBoard::<4, 4>::try_from(empty).ok().filter(|_| may_be_small);
-    let boards = small.and_then(|small| FromExponents(exponents).run(small).ok());
-    boards.map_or_else(|| empty.with_fastest_kind(FromExponents(exponents)), Ok)
+/// The small board is the fastest for 4x4, until some game outgrows it. An error comes with the
+/// index of its board.
+pub(super) fn boards_for(empty: &Board, exponents: &[u8]) -> Made {
+    match SmallBoard::<4, 4>::try_from(empty) {
+        Ok(small) if exponents.iter().all(|&exponent| exponent < LAST_SMALL) => {
+            FromExponents(exponents).run(small)
+        }
+        _ => empty.with_fastest_kind(FromExponents(exponents)),
+    }
 }
+
+type Made = Result<Box<dyn Boards>, (usize, BoardError)>;
 
 struct FromExponents<'a>(&'a [u8]);
 
 impl BoardJob for FromExponents<'_> {
-    type Output = Result<Box<dyn Boards>, BoardError>;
+    type Output = Made;
 
-    fn run<B: TileBoard>(self, empty: B) -> Self::Output {
+    fn run<B: TileBoard>(self, empty: B) -> Made {
         let (rows, columns) = (empty.rows(), empty.columns());
+        let board =
+            |(game, cells)| B::from_exponents(rows, columns, cells).map_err(|error| (game, error));
         let boards =
-            self.0.chunks(rows * columns).map(|cells| B::from_exponents(rows, columns, cells));
-        Ok(Box::new(BoardsOf { boards: boards.collect::<Result<_, _>>()?, empty }))
+            self.0.chunks(rows * columns).enumerate().map(board).collect::<Result<_, _>>()?;
+        Ok(Box::new(BoardsOf { boards, empty }))
     }
 }
 
@@ -98,7 +100,7 @@ struct BoardsOf<B> {
 fn restart<B: TileBoard>(board: &mut B, empty: &B, game: &mut BatchGame) {
     let rng = &mut RandomFn(|| wyrand(&mut game.generator));
     *board = Game::start(empty.clone(), SpawnOdds::default(), rng).board().clone();
-    *game = BatchGame::resume(game.generator, 0, false);
+    *game = BatchGame::from_parts(game.generator, 0, false);
     find_legal_moves(board, game);
 }
 
@@ -109,51 +111,41 @@ fn find_legal_moves(board: &impl TileBoard, game: &mut BatchGame) {
 }
 
 impl<B: TileBoard> Boards for BoardsOf<B> {
-    /// Whether a move is idle cannot be predicted. So one loop slides and lists the games that moved,
-    /// without a branch, and the next ones work through that list.
-    fn step(
-        &mut self,
-        first: usize,
-        games: &mut [BatchGame],
-        moves: &[Direction],
-        rules: Rules,
-    ) -> Option<usize> {
-        for start in (first..games.len()).step_by(BLOCK) {
-            let block = start..games.len().min(start + BLOCK);
-            let (boards, games, moves) =
-                (&mut self.boards[block.clone()], &mut games[block.clone()], &moves[block]);
-            let (mut moved, mut count, mut overflowing) = ([0u8; BLOCK], 0, None);
-            for (place, (board, game)) in boards.iter_mut().zip(&mut *games).enumerate() {
-                if game.has_ended {
-                    game.reward = 0;
-                    if rules.restarts {
-                        restart(board, &self.empty, game);
-                    }
-                    continue;
+    /// Whether a move is idle cannot be predicted. So one loop lists the games that move, without a
+    /// branch, and the next ones work through that list.
+    fn step(&mut self, games: &mut [BatchGame], moves: &[Direction], rules: Rules) -> bool {
+        let mut all_rewards = 0;
+        let blocks = self.boards.chunks_mut(BLOCK).zip(games.chunks_mut(BLOCK));
+        for ((boards, games), moves) in blocks.zip(moves.chunks(BLOCK)) {
+            let (mut moving, mut count) = ([0u8; BLOCK], 0);
+            for (place, (game, &direction)) in games.iter_mut().zip(moves).enumerate() {
+                game.reward = 0;
+                if !game.has_ended {
+                    let is_legal = game.legal_moves.contains(direction);
+                    game.has_ended = rules.ends_on_idle & !is_legal;
+                    moving[count % BLOCK] = place as u8;
+                    count += usize::from(is_legal);
+                } else if rules.restarts {
+                    restart(&mut boards[place], &self.empty, game);
                 }
-                let Ok(slide) = board.slide(moves[place]) else {
-                    overflowing = Some(start + place);
-                    break;
-                };
-                (*board, game.reward) = (slide.board, slide.reward);
-                game.score = game.score.saturating_add(slide.reward);
-                game.has_ended = rules.ends_on_idle & !slide.moved;
-                moved[count % BLOCK] = place as u8;
-                count += usize::from(slide.moved);
             }
-            let moved = || moved[..count].iter().map(|&place| usize::from(place));
-            for place in moved() {
+            let moving = || moving[..count].iter().map(|&place| usize::from(place));
+            for place in moving() {
+                let slide = boards[place].slide(moves[place]).expect("no small board has 32768");
+                let game = &mut games[place];
+                (boards[place], game.reward) = (slide.board, slide.reward);
+                game.score = game.score.saturating_add(slide.reward);
+                all_rewards |= slide.reward;
+            }
+            for place in moving() {
                 let random = wyrand(&mut games[place].generator);
                 if let Some(spawned) = boards[place].spawn_with(SpawnOdds::default(), random) {
                     boards[place] = spawned;
                 }
             }
-            moved().for_each(|place| find_legal_moves(&boards[place], &mut games[place]));
-            if overflowing.is_some() {
-                return overflowing;
-            }
+            moving().for_each(|place| find_legal_moves(&boards[place], &mut games[place]));
         }
-        None
+        TypeId::of::<B>() == TypeId::of::<SmallBoard>() && all_rewards >> LAST_SMALL != 0
     }
 
     fn restart(&mut self, index: usize, game: &mut BatchGame) {

@@ -1,5 +1,6 @@
-//! The bound for a child across, in the steps of the proof. Both boards, one on each wall, go
-//! through them together, a word of columns at a time.
+//! The bound for a child across, in the steps of the proof. Its rows are the parent's lines, on
+//! two *boards*: after the forward move, and mirrored after the back move. Both go through the steps
+//! together, a word of columns at a time. No `%` here ever wraps; each only spares a bounds check.
 //!
 //! 1. `play_down` reads the rows from the top, and keeps each column's length so far. A tile that
 //!    merges adds nothing to it, so every tile comes to rest at that length less one. It also flags
@@ -27,7 +28,7 @@ use crate::tiles::rows::packed::{Lanes, MAX_CELLS, WIDE, words_for};
 const ROW_BYTES: usize = 32;
 
 /// Where the length of a lane's column is, after a row of one board. Lengths need a byte each, so
-/// narrow lanes take turns between two words. Each argument adds a term of its own.
+/// narrow lanes take turns between two words. Row, side and lane each add a term of their own.
 const fn length_at(bits: usize, row: usize, side: usize, lane: usize) -> usize {
     let turns = WIDE / bits;
     row * ROW_BYTES + lane % turns * 16 + side * 8 + lane / turns
@@ -72,7 +73,7 @@ impl BoundAcross {
         self.merges = [0; 2];
         let mut height = lengths.len();
         for word in 0..words_for(BITS, columns) {
-            // The later words are empty in all but the first few rows.
+            // Skips the last rows that do not reach this word.
             while usize::from(lengths[height - 1]) <= word * Lanes::<BITS>::PER_WORD {
                 height -= 1;
             }
@@ -111,6 +112,7 @@ impl BoundAcross {
 
             let takes_new_place = occupied ^ merges;
             for (turn, lengths) in lengths.iter_mut().enumerate().take(WIDE / BITS) {
+                // A flag is the top bit of its lane. Those of this turn's lanes become bytes of 1.
                 let as_bytes = |flags| flags >> (turn * BITS + BITS - 1) & Lanes::<WIDE>::ONES;
                 *lengths = *lengths + takes_new_place.map(as_bytes);
                 for side in 0..2 {
@@ -137,7 +139,7 @@ impl BoundAcross {
             }
         }
 
-        // A flag takes one bit of its lane, so a group of `BITS` rows fits one word, with a tile at
+        // A flag is the top bit of its lane, so a group of `BITS` rows fits one word, with a tile at
         // bit `lane * BITS + row`. The word's label is `length_at` of its first row and its board.
         flagged[height..][..BITS].fill(Both::default());
         let wanted = Both(wanted.map(|is_wanted| if is_wanted { u64::MAX } else { 0 }));

@@ -6,7 +6,6 @@
 /// A `u8` wraps round a ring of this size by itself.
 const RING: usize = 256;
 
-/// Holds fewer than `RING` words, so the place after the last is never one still to be read.
 pub(super) struct BitQueue {
     words: [u64; RING],
     labels: [u16; RING],
@@ -15,7 +14,8 @@ pub(super) struct BitQueue {
 impl BitQueue {
     pub(super) const EMPTY: Self = Self { words: [0; RING], labels: [0; RING] };
 
-    /// Takes words with a label each. Calls `visit` with the label and the position of every set bit.
+    /// Takes fewer than `RING` words with a label each, so the place after the last is never one still
+    /// to be read. Calls `visit` with the label and the position of every set bit.
     #[inline(always)]
     pub(super) fn for_each_bit(
         &mut self,
