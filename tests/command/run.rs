@@ -66,7 +66,7 @@ pub fn command(arguments: &str) -> Command {
 pub fn skip(missing: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     assert!(std::env::var_os("NO_SKIPPED_TESTS").is_none(), "{test} needs {missing}");
-    writeln!(std::io::stderr(), "SKIPPED, for want of {missing}: {test}").unwrap();
+    let _ = writeln!(std::io::stderr(), "SKIPPED, for want of {missing}: {test}");
 }
 
 /// Whether a tool is there. If not, this says so.

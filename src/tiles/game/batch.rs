@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::batch_boards::{BatchGame, Boards, Rules, boards_for};
+use super::batch_boards::{BatchError, BatchGame, Boards, Rules, boards_for};
 use crate::Direction;
-use crate::tiles::boards::{Board, BoardError, TileBoard};
+use crate::tiles::boards::{Board, TileBoard};
 
 /// Games of one shape with the real game's spawns, as a learning environment needs them.
 ///
@@ -31,34 +31,6 @@ pub struct Batch {
     boards: Box<dyn Boards>,
     games: Vec<BatchGame>,
     rules: Rules,
-}
-
-/// Why a [`Batch`] refused a call, which then changed nothing.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BatchError {
-    /// A side is not from 1 to 64.
-    #[error("a board has sides of 1 to 64")]
-    Shape,
-    /// No board can hold the tiles of one game.
-    #[error("game {game} (from 0): {cause}")]
-    Board {
-        /// The game's index.
-        game: usize,
-        /// What is wrong with its tiles.
-        cause: BoardError,
-    },
-    /// A slice does not have one move for each game, or one exponent for each of their cells.
-    #[error("the games need {expected} entries, not {found}")]
-    Length {
-        /// The length that the games need.
-        expected: usize,
-        /// The length of the slice.
-        found: usize,
-    },
-    /// No game has this index.
-    #[error("there is no game {0} (from 0)")]
-    NoSuchGame(usize),
 }
 
 fn check_length(expected: usize, found: usize) -> Result<(), BatchError> {
@@ -100,8 +72,7 @@ impl Batch {
         let empty = Board::new(rows, columns).or(Err(BatchError::Shape))?;
         let mut games: Vec<_> = games.into_iter().collect();
         check_length(games.len() * rows * columns, exponents.len())?;
-        let boards = boards_for(&empty, exponents)
-            .map_err(|(game, cause)| BatchError::Board { game, cause })?;
+        let boards = boards_for(&empty, exponents)?;
         boards.find_legal_moves(&mut games);
         Ok(Self { empty, boards, games, rules: Rules::default() })
     }
@@ -141,7 +112,7 @@ impl Batch {
         if self.boards.step(&mut self.games, moves, self.rules) {
             let mut exponents = vec![0; moves.len() * self.empty.empty_count()];
             self.boards.write_exponents(&mut exponents);
-            self.boards = boards_for(&self.empty, &exponents).expect("the boards were small");
+            self.boards = boards_for(&self.empty, &exponents)?;
         }
         Ok(())
     }

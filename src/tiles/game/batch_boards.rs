@@ -41,6 +41,34 @@ impl BatchGame {
     }
 }
 
+/// Why a [`Batch`](super::Batch) refused a call, which then changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BatchError {
+    /// A side is not from 1 to 64.
+    #[error("a board has sides of 1 to 64")]
+    Shape,
+    /// No board can hold the tiles of one game.
+    #[error("game {game} (from 0): {cause}")]
+    Board {
+        /// The game's index.
+        game: usize,
+        /// What is wrong with its tiles.
+        cause: BoardError,
+    },
+    /// A slice does not have one move for each game, or one exponent for each of their cells.
+    #[error("the games need {expected} entries, not {found}")]
+    Length {
+        /// The length that the games need.
+        expected: usize,
+        /// The length of the slice.
+        found: usize,
+    },
+    /// No game has this index.
+    #[error("there is no game {0} (from 0)")]
+    NoSuchGame(usize),
+}
+
 /// Wang Yi's generator, version 4.2. Stored games lean on it, so no dependency may change it.
 #[inline(always)]
 fn wyrand(state: &mut u64) -> u64 {
@@ -63,8 +91,7 @@ pub(super) trait Boards: Send + Sync {
     fn write_exponents(&self, exponents: &mut [u8]);
 }
 
-/// The small board is the fastest for 4x4, until some game outgrows it. An error comes with the
-/// index of its board.
+/// The small board is the fastest for 4x4, until some game outgrows it.
 pub(super) fn boards_for(empty: &Board, exponents: &[u8]) -> Made {
     match SmallBoard::<4, 4>::try_from(empty) {
         Ok(small) if exponents.iter().all(|&exponent| exponent < LAST_SMALL) => {
@@ -74,7 +101,7 @@ pub(super) fn boards_for(empty: &Board, exponents: &[u8]) -> Made {
     }
 }
 
-type Made = Result<Box<dyn Boards>, (usize, BoardError)>;
+type Made = Result<Box<dyn Boards>, BatchError>;
 
 struct FromExponents<'a>(&'a [u8]);
 
@@ -83,8 +110,10 @@ impl BoardJob for FromExponents<'_> {
 
     fn run<B: TileBoard>(self, empty: B) -> Made {
         let (rows, columns) = (empty.rows(), empty.columns());
-        let board =
-            |(game, cells)| B::from_exponents(rows, columns, cells).map_err(|error| (game, error));
+        let board = |(game, cells)| {
+            B::from_exponents(rows, columns, cells)
+                .map_err(|cause| BatchError::Board { game, cause })
+        };
         let boards =
             self.0.chunks(rows * columns).enumerate().map(board).collect::<Result<_, _>>()?;
         Ok(Box::new(BoardsOf { boards, empty }))

@@ -4,6 +4,6 @@ mod batch;
 mod batch_boards;
 mod one_game;
 
-pub use batch::{Batch, BatchError};
-pub use batch_boards::BatchGame;
+pub use batch::Batch;
+pub use batch_boards::{BatchError, BatchGame};
 pub use one_game::{Game, StepAllError, Turn, step_all};

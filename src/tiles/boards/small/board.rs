@@ -272,8 +272,11 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
 
     #[inline]
     fn legal_moves(&self) -> MoveSet {
+        // As `Lanes::movable`, but both axes share one test of which cells are occupied.
+        let occupied = Nibbles::occupied(self.0);
         let along = |step: u32, has_next: u64| {
-            Nibbles::movable(self.0, self.0 >> step).map(|flags| flags & has_next != 0)
+            let blocked = occupied & occupied >> step & Nibbles::occupied(self.0 ^ self.0 >> step);
+            [occupied >> step, occupied].map(|tiles| (tiles ^ blocked) & has_next != 0)
         };
         let [left, right] = along(4, Self::INSIDE >> 4 & Self::INSIDE & 0x0fff_0fff_0fff_0fff);
         let [up, down] = along(16, Self::INSIDE >> 16);
