@@ -103,7 +103,7 @@ impl<F: Format> Reader<'_, F> {
     fn counted_cases(&mut self) -> Result<(), ReadError> {
         self.first_data_line()?;
         let start = self.scanner.position();
-        let count = self.scanner.number()?;
+        let count = self.scanner.cell_number(false)?;
         if self.scanner.line_has_more()? {
             return Err(self
                 .scanner
@@ -155,7 +155,6 @@ impl<F: Format> Reader<'_, F> {
             self.answers.note(self.scanner.preview()?, self.cases.len(), line);
             self.scanner.skip_rest_of_line()?;
             self.count_as_skipped(line);
-            self.note_before_case = Some(line);
         }
         Ok(None)
     }
@@ -163,7 +162,7 @@ impl<F: Format> Reader<'_, F> {
     #[inline]
     fn classify(&mut self) -> Result<Line, ReadError> {
         let before = match (&self.run, self.previous) {
-            (Some(run), _) => Before::NoHeader { columns: run.width() },
+            (Some(run), _) => Before::NoHeader { columns: run.width },
             (None, None) => Before::Nothing,
             (None, Some(Outline { form: Form::Headed, columns, .. })) => Before::Header { columns },
             (None, Some(Outline { columns, .. })) => Before::NoHeader { columns },
@@ -174,6 +173,7 @@ impl<F: Format> Reader<'_, F> {
     fn count_as_skipped(&mut self, line: u64) {
         self.skipped_lines += 1;
         self.first_skipped_line.get_or_insert(line);
+        self.note_before_case = Some(line);
     }
 
     fn data_line(&mut self, line: Line) -> Result<(), ReadError> {
@@ -226,7 +226,6 @@ impl<F: Format> Reader<'_, F> {
         }
         self.answers.bare(StatedAnswer { case: self.cases.len() - 1, line: start.line, value });
         self.count_as_skipped(start.line);
-        self.note_before_case = Some(start.line);
         Ok(())
     }
 

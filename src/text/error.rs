@@ -32,10 +32,12 @@ pub(super) struct Position {
 }
 
 /// What is wrong with an input, and where.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
 pub struct ReadError(Box<Details>);
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("line {}, column {}: {cause}", .position.line, .position.column)]
 struct Details {
     kind: ReadErrorKind,
     position: Position,
@@ -91,17 +93,5 @@ impl ReadError {
     /// read as plain.
     pub fn looks_counted(&self) -> bool {
         self.0.looks_counted
-    }
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}, column {}: {}", self.line(), self.column(), self.0.cause)
-    }
-}
-
-impl std::error::Error for ReadError {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.0.source.as_ref().map(|source| source as _)
     }
 }

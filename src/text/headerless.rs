@@ -126,10 +126,10 @@ impl<F: Format> Reader<'_, F> {
             Some(run) if run.accepts(&row) => {}
             Some(run) => {
                 if run.touches(start) && !run.end_beside(&row) {
-                    return Err(if width == run.width() {
+                    return Err(if width == run.width {
                         unseparated(start)
                     } else {
-                        ragged(start, width, run.width())
+                        ragged(start, width, run.width)
                     });
                 }
                 self.end_run()?;
@@ -164,7 +164,7 @@ impl<F: Format> Reader<'_, F> {
         match &self.run {
             None => Ok(()),
             Some(run) if run.touches(start) && !run.ends_in_square() => {
-                Err(ragged(start, 1, run.width()))
+                Err(ragged(start, 1, run.width))
             }
             Some(_) => self.end_run(),
         }
@@ -177,16 +177,16 @@ impl<F: Format> Reader<'_, F> {
     }
 
     fn push_run(&mut self, run: Run) -> Result<(), ReadError> {
-        let (start, width) = (run.start(), run.width());
+        let (start, width) = (run.start(), run.width);
         let previous_form = self.previous.map(|previous| previous.form);
-        let is_extra_row = run.is_one_row()
+        let is_extra_row = run.rows() == 1
             && previous_form == Some(Form::Headed)
             && self.previous.is_some_and(|previous| previous.columns == width);
         if is_extra_row {
             return Err(self.not_a_header(start, width));
         }
         let takes_rectangles = F::HEADERLESS == Headerless::Rectangles;
-        if let Some(side) = run.case_side() {
+        if let Some(side) = run.case_side {
             let could_be_board = takes_rectangles && previous_form != Some(Form::OneLine);
             return run.into_cases(could_be_board, |start, cells| {
                 let outline = Outline { form: Form::OneLine, rows: side, columns: side, start };

@@ -32,15 +32,16 @@ pub(super) struct Row {
 }
 
 /// Rows of one width with only blank lines between them.
+#[derive(Default)]
 pub(super) struct Run {
-    width: usize,
+    pub(super) width: usize,
     are_lists: bool,
     cells: Vec<u8>,
     /// The start and the height of each group of rows with no blank line inside.
     blocks: Vec<(Position, usize)>,
     last_line: u64,
     /// Set while every row could be a one-line case.
-    case_side: Option<usize>,
+    pub(super) case_side: Option<usize>,
     not_rows: Option<ReadError>,
     /// Whether a whole case of another length follows at once, so that these are not rows.
     is_beside_case: bool,
@@ -61,12 +62,8 @@ impl Run {
         Self {
             width: row.cells.len(),
             are_lists: row.is_list,
-            cells: Vec::new(),
-            blocks: Vec::new(),
-            last_line: 0,
             case_side: row.case_side,
-            not_rows: None,
-            is_beside_case: false,
+            ..Self::default()
         }
     }
 
@@ -89,28 +86,16 @@ impl Run {
         Ok(())
     }
 
-    pub(super) fn width(&self) -> usize {
-        self.width
-    }
-
     pub(super) fn start(&self) -> Position {
         self.blocks[0].0
     }
 
-    pub(super) fn case_side(&self) -> Option<usize> {
-        self.case_side
-    }
-
-    fn rows(&self) -> usize {
+    pub(super) fn rows(&self) -> usize {
         self.cells.len() / self.width
     }
 
     fn last_height(&self) -> usize {
         self.blocks.last().map_or(0, |&(_, height)| height)
-    }
-
-    pub(super) fn is_one_row(&self) -> bool {
-        self.rows() == 1
     }
 
     /// Whether this is on the very next line.

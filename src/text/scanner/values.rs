@@ -12,11 +12,7 @@ const LONGEST_NUMBER: usize = 64;
 
 impl Scanner<'_> {
     /// Reads the word here, which must be a whole number. Call it after `line_has_more` says yes.
-    pub(in crate::text) fn number(&mut self) -> Result<u64, ReadError> {
-        self.cell_number(false)
-    }
-
-    /// As `number`, but with 0 for a dot if the cell may be empty.
+    /// A dot gives 0 if the cell may be empty.
     #[inline]
     pub(in crate::text) fn cell_number(&mut self, may_be_empty: bool) -> Result<u64, ReadError> {
         match self.plain_number()? {
@@ -25,7 +21,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// As `number`, but as long as a score can be.
+    /// As `cell_number`, but as long as a score can be.
     pub(in crate::text) fn long_number(&mut self) -> Result<u128, ReadError> {
         if let Some(number) = self.plain_number()? {
             return Ok(number.into());
@@ -122,7 +118,7 @@ impl Scanner<'_> {
 
     /// The fast path: appends up to `most` cells, for as long as the buffer holds short numbers that
     /// `cell` accepts, each followed by a space or the end of the line. It leaves everything else to
-    /// [`Self::number`]. Call it after `line_has_more` says yes.
+    /// [`Self::cell_number`]. Call it after `line_has_more` says yes.
     #[inline]
     pub(in crate::text) fn clean_cells(
         &mut self,

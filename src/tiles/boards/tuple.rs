@@ -1,5 +1,6 @@
 use super::BoardError;
 use crate::Cell;
+use crate::tiles::rows::packed::MAX_CELLS as MAX_SIDE;
 
 const MAX_CELLS: usize = 8;
 /// The width of the masks.
@@ -86,10 +87,7 @@ impl Tuple {
         };
         while (tuple.length as usize) < cells.len() {
             let cell = cells[tuple.length as usize];
-            if !cell.is_within(
-                crate::tiles::rows::packed::MAX_CELLS,
-                crate::tiles::rows::packed::MAX_CELLS,
-            ) {
+            if !cell.is_within(MAX_SIDE, MAX_SIDE) {
                 return Err(TupleError::OffBoard(cell));
             }
             tuple.push(cell.row as u8, cell.column as u8);
