@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
+use same_file::Handle;
 use slideroll::text::{self, Input, Layout, ReadError, StatedAnswer};
 use slideroll::tiles::Board;
 
@@ -107,8 +108,6 @@ fn is_the_input(picture: &Path, file: Option<&Path>) -> bool {
     if !picture.is_file() || file.is_some_and(|file| !file.is_file()) {
         return false;
     }
-    let input = file.map_or_else(same_file::Handle::stdin, same_file::Handle::from_path);
-    input.ok().is_some_and(|input| {
-        same_file::Handle::from_path(picture).is_ok_and(|picture| picture == input)
-    })
+    let input = file.map_or_else(Handle::stdin, Handle::from_path);
+    input.is_ok_and(|input| Handle::from_path(picture).is_ok_and(|picture| picture == input))
 }

@@ -82,10 +82,11 @@ fn search_all(
     let (started, on_terminal) = (Instant::now(), io::stderr().is_terminal());
     let wants_play = shared.json || shared.explain || shared.svg.is_some();
     let may_advise = Arc::new(AtomicBool::new(true));
-    let mut shortfalls = Shortfalls { cases: boards.len(), ..Shortfalls::default() };
+    // The searches that were stopped get one message at the end, and so do those never begun.
+    let (mut first_stopped, mut stopped, mut is_interrupted) = (None, 0usize, false);
     for (index, board) in boards.iter().enumerate() {
         if signals::is_cancelled() {
-            shortfalls.is_interrupted = true;
+            is_interrupted = true;
             break;
         }
         solver
@@ -125,52 +126,27 @@ fn search_all(
                 outcome.best_tile.into(),
             );
         }
-        shortfalls.add(index, outcome);
-    }
-    match shortfalls.message(out) {
-        Some(message) => Err(Failure::Stopped(message)),
-        None => Ok(Status::Done),
-    }
-}
-
-/// The searches that were stopped, for one message at the end.
-#[derive(Default)]
-struct Shortfalls {
-    cases: usize,
-    first: Option<(usize, Outcome)>,
-    count: usize,
-    /// Whether Ctrl-C left later cases with no answer.
-    is_interrupted: bool,
-}
-
-impl Shortfalls {
-    fn add(&mut self, index: usize, outcome: Outcome) {
         if outcome.stopped.is_some() {
-            self.first.get_or_insert((index, outcome));
-            self.count += 1;
+            first_stopped.get_or_insert((index, outcome));
+            stopped += 1;
         }
     }
 
-    fn message(&self, out: &Output) -> Option<String> {
-        let mut parts = Vec::new();
-        if let Some((index, outcome)) = &self.first {
-            let case = if self.cases > 1 { format!("case {}: ", index + 1) } else { String::new() };
-            parts.push(format!("{case}{}", shortfall(outcome)));
-        }
-        if self.count > 1 {
-            parts.push(format!("{} stopped too", plural::counted(self.count - 1, "later case")));
-        }
-        if self.is_interrupted {
-            let is_said =
-                matches!(&self.first, Some((_, Outcome { stopped: Some(Stop::Cancelled), .. })));
-            parts.push(format!(
-                "{}{}",
-                if is_said { "" } else { "interrupted: " },
-                out.left_undone()
-            ));
-        }
-        (!parts.is_empty()).then(|| parts.join("; "))
+    let mut parts = Vec::new();
+    if let Some((index, outcome)) = &first_stopped {
+        let case = if boards.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
+        parts.push(format!("{case}{}", shortfall(outcome)));
     }
+    if stopped > 1 {
+        parts.push(format!("{} stopped too", plural::counted(stopped - 1, "later case")));
+    }
+    if is_interrupted {
+        let is_said =
+            first_stopped.is_some_and(|(_, first)| first.stopped == Some(Stop::Cancelled));
+        let cause = if is_said { "" } else { "interrupted: " };
+        parts.push(format!("{cause}{}", out.left_undone()));
+    }
+    if parts.is_empty() { Ok(Status::Done) } else { Err(Failure::Stopped(parts.join("; "))) }
 }
 
 fn shortfall(outcome: &Outcome) -> String {
