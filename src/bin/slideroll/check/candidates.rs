@@ -36,7 +36,7 @@ impl<'a> Candidates<'a> {
     pub fn narrow_down(judge: &mut Judge<'a>, rng: &mut Random) -> Result<Self, Failure> {
         judge.begin("naming the mistake", MATCHED_FAILURES + MOST_SPLITS);
         let problem = judge.problem;
-        let left = problem.mistakes().iter().collect();
+        let left = problem.mistakes.iter().collect();
         let mut candidates = Self { left, compared: 0, matched_failures: FxHashSet::default() };
         candidates.update(&judge.observations);
 
@@ -55,7 +55,7 @@ impl<'a> Candidates<'a> {
         }
         for _ in candidates.matched_failures.len()..MATCHED_FAILURES {
             let Some(mistake) = candidates.first() else { break };
-            let Some(case) = find(judge, rng, |case| mistake.is_wrong_on(problem, case)) else {
+            let Some(case) = find(judge, rng, |case| problem.exposes(mistake, case)) else {
                 break;
             };
             candidates.try_case(judge, &case)?;
@@ -132,7 +132,7 @@ fn find(
                 case
             }
             _ => {
-                let rows = rng.random_range(problem.sizes().shortest_side..=LONGEST_FRESH_SIDE);
+                let rows = rng.random_range(problem.sizes.shortest_side..=LONGEST_FRESH_SIDE);
                 problem.random(problem.shape(rows, rng), rng)
             }
         });

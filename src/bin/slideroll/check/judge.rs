@@ -1,7 +1,9 @@
 //! Running a program on many inputs at once, with results that do not depend on which run ends first.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -11,6 +13,7 @@ use super::program::Program;
 use super::startup;
 use super::trial::{Observation, Test, Trial, Variant, Verdict};
 use crate::exit::Failure;
+use crate::lock::lock;
 use crate::practice::{Case, Problem};
 use crate::{console, parallel, signals};
 
@@ -28,7 +31,7 @@ type Found = Option<(usize, Trial)>;
 
 pub struct Judge<'a> {
     pub variant: Variant,
-    pub problem: &'a dyn Problem,
+    pub problem: &'a Problem,
     /// Every result that has counted so far.
     pub observations: Vec<Observation>,
     pub program: Program<'a>,
@@ -43,7 +46,7 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(
         variant: Variant,
-        problem: &'a dyn Problem,
+        problem: &'a Problem,
         program: Program<'a>,
         threads: usize,
         progress: ProgressBar,
@@ -159,10 +162,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Found, Failure> {
         loop {
             let error = match self.race(indices.clone(), tests, wanted) {
-                Ok((observations, found)) => {
-                    self.observations.extend(observations);
-                    return Ok(found);
-                }
+                Ok(found) => return Ok(found),
                 Err(error) => error,
             };
             let is_refusal =
@@ -176,33 +176,31 @@ impl<'a> Judge<'a> {
     }
 
     fn race(
-        &self,
+        &mut self,
         indices: Range<usize>,
         tests: &Tests<'_>,
         wanted: &Wanted<'_>,
-    ) -> io::Result<(Vec<Observation>, Found)> {
+    ) -> io::Result<Found> {
         let (next, end) = (AtomicUsize::new(indices.start), AtomicUsize::new(indices.end));
-        let work = || {
-            let mut observations = Vec::new();
-            loop {
-                let index = next.fetch_add(1, Relaxed);
-                let is_abandoned = || index >= end.load(Relaxed) || self.must_stop();
-                if is_abandoned() {
-                    return Ok((observations, None));
-                }
-                let Some(test) = tests(index) else { continue };
-                let run = self.program.run(&test.input, &is_abandoned);
-                let Some(run) = run.inspect_err(|_| end.store(0, Relaxed))? else { continue };
-                self.progress.inc(1);
-                let trial = Trial::judged(test, run);
-                if wanted(trial.verdict) {
-                    end.fetch_min(index, Relaxed);
-                    return Ok((observations, Some((index, trial))));
-                }
-                observations.extend(trial.observation(self.variant).map(|seen| (index, seen)));
+        let observations = Mutex::new(BTreeMap::new());
+        let work = || loop {
+            let index = next.fetch_add(1, Relaxed);
+            let is_abandoned = || index >= end.load(Relaxed) || self.must_stop();
+            if is_abandoned() {
+                return Ok(None);
             }
+            let Some(test) = tests(index) else { continue };
+            let run = self.program.run(&test.input, &is_abandoned);
+            let Some(run) = run.inspect_err(|_| end.store(0, Relaxed))? else { continue };
+            self.progress.inc(1);
+            let trial = Trial::judged(test, run);
+            if wanted(trial.verdict) {
+                end.fetch_min(index, Relaxed);
+                return Ok(Some((index, trial)));
+            }
+            lock(&observations).extend(trial.observation(self.variant).map(|seen| (index, seen)));
         };
-        let results: Vec<_> = std::thread::scope(|scope| {
+        let found: Vec<Found> = std::thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
             let helpers: Vec<_> = (1..self.threads.min(indices.len()))
                 .map_while(|_| parallel::try_spawn(scope, work))
@@ -214,14 +212,8 @@ impl<'a> Judge<'a> {
             results.into_iter().collect::<io::Result<_>>()
         })?;
 
-        let (observations, found): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        let mut observations: Vec<_> = observations
-            .into_iter()
-            .flatten()
-            .filter(|&(index, _)| index < end.load(Relaxed))
-            .collect();
-        observations.sort_by_key(|&(index, _)| index);
-        let found = found.into_iter().flatten().min_by_key(|&(index, _)| index);
-        Ok((observations.into_iter().map(|(_, seen)| seen).collect(), found))
+        let counting = ..end.load(Relaxed);
+        self.observations.extend(lock(&observations).range(counting).map(|(_, seen)| seen.clone()));
+        Ok(found.into_iter().flatten().min_by_key(|&(index, _)| index))
     }
 }

@@ -85,8 +85,7 @@ fn diagnose(
         (found.trial, found.shrinking) = shrink::shrink(judge, found.trial, lead)?;
     }
 
-    let clues = clues::gather(judge, &mut found.trial, sampled, other_variant)?;
-    (found.clues, found.first_wrong_roll) = (clues.sentences, clues.first_wrong_roll);
+    clues::gather(judge, &mut found, sampled, other_variant)?;
     found.mistake = candidates.and_then(|candidates| candidates.conclusion(judge));
     Ok(found)
 }

@@ -112,6 +112,6 @@ fn is_likely_slow(shape: Shape, slow: &[Shape]) -> bool {
     }
 }
 
-fn small_case(problem: &dyn Problem, style: usize, rng: &mut Random) -> Case {
-    problem.adversarial(problem.sizes().square(rng.random_range(3..=SMALL_SIDE)), style, rng)
+fn small_case(problem: &Problem, style: usize, rng: &mut Random) -> Case {
+    problem.adversarial(problem.sizes.square(rng.random_range(3..=SMALL_SIDE)), style, rng)
 }

@@ -95,7 +95,7 @@ pub fn shrink(
 
 /// The inputs with some cases left out, and then with one case a step simpler. Each is a copy, so
 /// a user's long file only loses its eighths until it is short.
-fn simpler(problem: &dyn Problem, cases: &[Case]) -> Vec<Vec<Case>> {
+fn simpler(problem: &Problem, cases: &[Case]) -> Vec<Vec<Case>> {
     const PARTS: usize = 8;
     let part = cases.len().div_ceil(PARTS);
     let without =
@@ -121,10 +121,10 @@ pub fn smallest_for(
     rng: &mut Random,
 ) -> Option<Case> {
     let problem = judge.problem;
-    let fails = |case: &Case| !judge.must_stop() && mistake.is_wrong_on(problem, case);
-    let smallest = (problem.sizes().shortest_side..=LONGEST_LEAD_SIDE).find_map(|side| {
+    let fails = |case: &Case| !judge.must_stop() && problem.exposes(mistake, case);
+    let smallest = (problem.sizes.shortest_side..=LONGEST_LEAD_SIDE).find_map(|side| {
         let starts = (0..TRIES_PER_SIZE)
-            .map(|_| problem.random(problem.sizes().square(side), rng))
+            .map(|_| problem.random(problem.sizes.square(side), rng))
             .filter(fails);
         let shrunk = starts.take(STARTS_PER_SIZE).filter_map(|start| {
             std::iter::successors(Some(start), |case| problem.simpler(case).into_iter().find(fails))

@@ -6,11 +6,12 @@ use crate::arguments::Check;
 use crate::check::{self, Built, Judge, Plan, Program, Report, Variant, own_tests};
 use crate::exit::{Failure, Status, unless_closed};
 use crate::output::Output;
+use crate::practice::Problem;
 use crate::{console, files, random, signals};
 
 pub fn run(arguments: &Check, out: &mut Output) -> Result<Status, Failure> {
     let rules = super::rules(&arguments.practice)?;
-    let problem = &*rules.problem(super::shape(arguments.size, rules)?);
+    let problem = &Problem::new(rules, super::shape(arguments.size, rules)?);
     let variant = Variant { rules, is_counted: arguments.count };
     arguments.save.as_deref().map(files::prepare_folder).transpose()?;
     let own = own_tests::read(&arguments.tests, variant)?;

@@ -3,7 +3,7 @@ use std::io::Write;
 use crate::arguments::Generate;
 use crate::exit::{Failure, Status};
 use crate::output::Output;
-use crate::practice::Suite;
+use crate::practice::{Problem, Suite};
 use crate::{files, parallel, signals};
 
 pub fn run(arguments: &Generate, out: &mut Output) -> Result<Status, Failure> {
@@ -12,9 +12,9 @@ pub fn run(arguments: &Generate, out: &mut Output) -> Result<Status, Failure> {
     arguments.save.as_deref().map(files::prepare_folder).transpose()?;
     let seed = super::seed_or_new(arguments.practice.seed);
 
-    let (count, problem) = (u64::from(arguments.cases), rules.problem(None));
+    let (count, problem) = (u64::from(arguments.cases), Problem::new(rules, None));
     out.expect(count, "case");
-    let suite = Suite::plan(&*problem, seed, count as usize, shape);
+    let suite = Suite::plan(&problem, seed, count as usize, shape);
     let (make, mut written) = (|index| suite.case(index as usize), 0);
     parallel::in_order(count, super::threads(None), signals::cancel_flag(), make, |made| {
         let Some((index, solved)) = made else { return Ok(out.flush()?) };

@@ -1,5 +1,6 @@
 use std::ops::{Index, IndexMut};
 
+use itertools::Itertools;
 use rand::RngExt;
 use slideroll::{Cell, Direction};
 
@@ -112,21 +113,15 @@ impl Case {
     }
 
     /// The input with every cell of one number changed, and then with single cells changed.
-    pub fn lowered(&self, lower: impl Fn(u16) -> u16 + Copy) -> impl Iterator<Item = Self> {
-        let values: std::collections::BTreeSet<u16> = self.numbers.iter().copied().collect();
-        let lower_if = move |chosen: bool, number: u16| if chosen { lower(number) } else { number };
-        let from_value_up = values
-            .clone()
-            .into_iter()
-            .map(move |value| self.map(|_, number| lower_if(number >= value, number)));
-        let one_value = values
-            .into_iter()
-            .map(move |value| self.map(|_, number| lower_if(number == value, number)));
-        let one_cell = self
-            .shape
-            .cells()
-            .map(move |chosen| self.map(|cell, number| lower_if(cell == chosen, number)));
-        from_value_up.chain(one_value).chain(one_cell)
+    pub fn lowered(&self, lower: impl Fn(u16) -> u16) -> Vec<Self> {
+        let lower_if = |is_chosen: &dyn Fn(Cell) -> bool| {
+            self.map(|cell, number| if is_chosen(cell) { lower(number) } else { number })
+        };
+        let values = || self.numbers.iter().copied().sorted().dedup();
+        let from_value_up = values().map(|value| lower_if(&|cell| self[cell] >= value));
+        let one_value = values().map(|value| lower_if(&|cell| self[cell] == value));
+        let one_cell = self.shape.cells().map(|chosen| lower_if(&|cell| cell == chosen));
+        from_value_up.chain(one_value).chain(one_cell).collect()
     }
 }
 

@@ -4,6 +4,7 @@
 mod case;
 mod climb;
 pub mod dice;
+mod mistake;
 mod problem;
 mod rules;
 mod sizes;
@@ -11,13 +12,14 @@ mod suite;
 pub mod tiles;
 
 pub use case::{Case, Shape, Solved};
-pub use problem::{Mistake, Problem};
+pub use mistake::Mistake;
+pub use problem::Problem;
 pub use rules::Rules;
 pub use sizes::Sizes;
 pub use suite::Suite;
 
 use climb::climb;
-use problem::direction_orders;
+use mistake::direction_orders;
 
 #[cfg(test)]
 mod tests {
@@ -33,8 +35,8 @@ mod tests {
     #[test]
     fn every_input_and_every_simpler_step_is_within_the_limits() {
         for (rules, side) in itertools::iproduct!(all_rules(), [2, 3, 7]) {
-            let problem = rules.problem(Some(Shape::square(side)));
-            let suite = Suite::plan(&*problem, 1, 30, None);
+            let problem = Problem::new(rules, Some(Shape::square(side)));
+            let suite = Suite::plan(&problem, 1, 30, None);
             let cases: Vec<_> = (0..30).map(|index| suite.case(index).unwrap().case).collect();
             assert_eq!(cases[29].shape, Shape::square(side));
             for case in cases {
@@ -49,15 +51,11 @@ mod tests {
     #[test]
     fn every_known_mistake_is_wrong_somewhere() {
         for rules in all_rules() {
-            let (problem, rng) = (rules.problem(None), &mut random_stream(1, 0));
-            for mistake in problem.mistakes() {
+            let (problem, rng) = (Problem::new(rules, None), &mut random_stream(1, 0));
+            for mistake in &problem.mistakes {
                 let mut cases =
                     (0..20_000).map(|try_| problem.random(Shape::square(2 + try_ % 4), rng));
-                assert!(
-                    cases.any(|case| mistake.is_wrong_on(&*problem, &case)),
-                    "{}",
-                    mistake.rule
-                );
+                assert!(cases.any(|case| problem.exposes(mistake, &case)), "{}", mistake.rule);
             }
         }
     }

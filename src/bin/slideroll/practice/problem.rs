@@ -1,68 +1,83 @@
-//! What each problem offers, and the mistakes that are known for it.
+//! What each problem offers.
 
-use super::{Case, Shape, Sizes, Solved};
+use super::{Case, Mistake, Rules, Shape, Sizes, Solved, dice, tiles};
 use crate::random::Random;
 
-pub trait Problem: Sync {
-    fn sizes(&self) -> Sizes;
+pub struct Problem {
+    rules: Rules,
+    pub sizes: Sizes,
+    pub mistakes: Vec<Mistake>,
+}
+
+impl Problem {
+    /// The problem, with no input larger than `largest`.
+    pub fn new(rules: Rules, largest: Option<Shape>) -> Self {
+        let mut sizes = rules.sizes();
+        sizes.largest = largest.map_or(sizes.largest, |shape| sizes.fit(shape));
+        let mistakes = match rules {
+            Rules::Tiles { moves } => tiles::mistakes::all(moves),
+            Rules::Dice { die, .. } => dice::mistakes::all(die),
+        };
+        Self { rules, sizes, mistakes }
+    }
 
     /// The right answer, unless it takes too long to prove.
-    fn answer(&self, case: &Case) -> Option<u128>;
+    pub fn answer(&self, case: &Case) -> Option<u128> {
+        Some(match self.rules {
+            Rules::Tiles { moves } => tiles::best_tile(&tiles::board_of(case), moves)?.into(),
+            Rules::Dice { die, .. } => {
+                dice::with_walk(case, die, |walk| walk.after(case.rolls.into())).score
+            }
+        })
+    }
 
-    fn solved(&self, case: Case) -> Option<Solved> {
+    pub fn solved(&self, case: Case) -> Option<Solved> {
         Some(Solved { answer: self.answer(&case)?, case })
     }
 
+    /// Whether a program with this mistake gets the case wrong.
+    pub fn exposes(&self, mistake: &Mistake, case: &Case) -> bool {
+        mistake.answer(case).zip(self.answer(case)).is_some_and(|(claimed, right)| claimed != right)
+    }
+
     /// The inputs at the edges of the limits, all of one shape if it is given.
-    fn extremes(&self, shape: Option<Shape>) -> Vec<Case>;
+    pub fn extremes(&self, shape: Option<Shape>) -> Vec<Case> {
+        match self.rules {
+            Rules::Tiles { .. } => tiles::extremes(self.sizes, shape),
+            Rules::Dice { format, .. } => dice::extremes(self.sizes, shape, format),
+        }
+    }
 
     /// An allowed shape with about this many rows.
-    fn shape(&self, rows: usize, rng: &mut Random) -> Shape;
+    pub fn shape(&self, rows: usize, rng: &mut Random) -> Shape {
+        match self.rules {
+            Rules::Tiles { .. } => self.sizes.square(rows),
+            Rules::Dice { .. } => dice::shape(self.sizes, rows, rng),
+        }
+    }
 
     /// An input whose answer a slip anywhere is likely to change. Successive `style`s go through
     /// the kinds of input and the parts of the grid.
-    fn adversarial(&self, shape: Shape, style: usize, rng: &mut Random) -> Case;
+    pub fn adversarial(&self, shape: Shape, style: usize, rng: &mut Random) -> Case {
+        match self.rules {
+            Rules::Tiles { moves } => tiles::adversarial(shape, style, moves, rng),
+            Rules::Dice { format, die } => dice::adversarial(shape, format, style, die, rng),
+        }
+    }
 
     /// An input with no such effort spent on it.
-    fn random(&self, shape: Shape, rng: &mut Random) -> Case;
+    pub fn random(&self, shape: Shape, rng: &mut Random) -> Case {
+        match self.rules {
+            Rules::Tiles { moves } => tiles::random(shape, moves, rng),
+            Rules::Dice { format, .. } => dice::random(shape, format, rng),
+        }
+    }
 
     /// Inputs within the limits that are a step simpler, the boldest steps first.
-    fn simpler(&self, case: &Case) -> Vec<Case>;
-
-    fn mistakes(&self) -> &[Mistake];
-}
-
-type WrongSolver = dyn Fn(&Case) -> Option<u128> + Send + Sync;
-
-/// One way to get a problem wrong.
-pub struct Mistake {
-    /// Completes "answers match a solver in which". Variants of one mistake share it.
-    pub rule: &'static str,
-    /// What sets this variant apart, if that is worth saying.
-    pub detail: String,
-    solver: Box<WrongSolver>,
-}
-
-impl Mistake {
-    pub(super) fn new(
-        rule: &'static str,
-        detail: impl Into<String>,
-        solver: impl Fn(&Case) -> Option<u128> + Send + Sync + 'static,
-    ) -> Self {
-        Self { rule, detail: detail.into(), solver: Box::new(solver) }
+    pub fn simpler(&self, case: &Case) -> Vec<Case> {
+        match self.rules {
+            Rules::Tiles { .. } => tiles::simpler(case),
+            Rules::Dice { .. } => dice::simpler(self.sizes, case),
+        }
     }
-
-    /// What such a program prints, with 0 for no answer, unless it takes too long to work out.
-    pub fn answer(&self, case: &Case) -> Option<u128> {
-        (self.solver)(case)
-    }
-
-    pub fn is_wrong_on(&self, problem: &dyn Problem, case: &Case) -> bool {
-        self.answer(case).zip(problem.answer(case)).is_some_and(|(claimed, right)| claimed != right)
-    }
-}
-
-/// Every order in which a program might try the four directions.
-pub(super) fn direction_orders() -> impl Iterator<Item = Vec<slideroll::Direction>> {
-    itertools::Itertools::permutations(slideroll::Direction::ALL.into_iter(), 4)
 }

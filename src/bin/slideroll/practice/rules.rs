@@ -2,9 +2,7 @@
 
 use slideroll::dice::Die;
 
-use super::dice::{self, Dice};
-use super::tiles::{self, Tiles};
-use super::{Case, Problem, Shape, Sizes};
+use super::{Case, Shape, Sizes, dice, tiles};
 use crate::format::Format;
 use crate::notation;
 
@@ -40,17 +38,6 @@ impl Rules {
                 Self::Tiles { .. } => tiles::allows(case),
                 Self::Dice { format, .. } => dice::allows(case, format),
             }
-    }
-
-    /// The problem, with no input larger than `largest`.
-    pub fn problem(self, largest: Option<Shape>) -> Box<dyn Problem> {
-        let sizes = self.sizes();
-        let sizes =
-            Sizes { largest: largest.map_or(sizes.largest, |shape| sizes.fit(shape)), ..sizes };
-        match self {
-            Self::Tiles { moves } => Box::new(Tiles::new(moves, sizes)),
-            Self::Dice { format, die } => Box::new(Dice::new(format, die, sizes)),
-        }
     }
 
     /// The input as a program gets it.

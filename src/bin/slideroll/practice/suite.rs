@@ -33,18 +33,18 @@ struct Recipe {
 }
 
 pub struct Suite<'a> {
-    problem: &'a dyn Problem,
+    problem: &'a Problem,
     seed: u64,
     recipes: Vec<Recipe>,
 }
 
 impl<'a> Suite<'a> {
-    pub fn plan(problem: &'a dyn Problem, seed: u64, count: usize, shape: Option<Shape>) -> Self {
+    pub fn plan(problem: &'a Problem, seed: u64, count: usize, shape: Option<Shape>) -> Self {
         let rng = &mut random_stream(seed, 0);
         let first_style = rng.random_range(0..1 << 16);
         let extremes = problem.extremes(shape).into_iter().map(Aim::Extreme);
         let mistakes = problem
-            .mistakes()
+            .mistakes
             .iter()
             .enumerate()
             .unique_by(|(_, mistake)| (mistake.rule, &mistake.detail));
@@ -62,7 +62,7 @@ impl<'a> Suite<'a> {
             .map(|(aim, stream)| {
                 let shape = match &aim {
                     Aim::Extreme(case) => case.shape,
-                    Aim::Expose(_) => shape.unwrap_or(problem.sizes().square(EXPOSING_SIDE)),
+                    Aim::Expose(_) => shape.unwrap_or(problem.sizes.square(EXPOSING_SIDE)),
                     Aim::Adversarial(style) => {
                         shape.unwrap_or_else(|| problem.shape(ROWS[style % ROWS.len()], rng))
                     }
@@ -92,7 +92,7 @@ impl<'a> Suite<'a> {
             Aim::Expose(mistake) => {
                 let usual_area = EXPOSING_SIDE.pow(2);
                 let tries = TRIES_PER_MISTAKE * usual_area / shape.area().max(usual_area);
-                let exposes = |case: &Case| problem.mistakes()[*mistake].is_wrong_on(problem, case);
+                let exposes = |case: &Case| problem.exposes(&problem.mistakes[*mistake], case);
                 let found = (0..tries)
                     .take_while(|_| !signals::is_cancelled())
                     .map(|_| problem.random(*shape, rng))

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use slideroll::Direction;
 use slideroll::dice::Die;
 
-use super::walks::rolls_of;
+use super::walks::{Roll, rolls_of};
 use crate::check::judge::Judge;
 use crate::check::trial::{Observation, Verdict};
 use crate::notation::compass;
@@ -93,28 +93,35 @@ fn describe(
     ))
 }
 
-/// That a measure is at least what it is on every failure, if that is notable.
+/// That a measure is at least what it is on every failure, if that is notable. The value takes the
+/// place of `{}` in the phrase.
 fn at_least<'a>(
     failures: &[&Observation],
     notable: usize,
-    phrase: impl Fn(usize) -> String,
+    phrase: &str,
     measure: impl Fn(&Observation) -> usize + 'a,
 ) -> Option<Condition<'a>> {
     let least =
         failures.iter().map(|&seen| measure(seen)).min().filter(|&least| least >= notable)?;
-    Some(condition(phrase(least), move |seen| Some(measure(seen) >= least)))
+    let phrase = phrase.replace("{}", &least.to_string());
+    Some(condition(phrase, move |seen| Some(measure(seen) >= least)))
+}
+
+/// That the best tile is lost without the moves that are banned after the one before.
+fn needs<'a>(
+    moves: u8,
+    what: &str,
+    is_banned: impl Fn(Option<Direction>, Direction) -> bool + 'a,
+) -> Condition<'a> {
+    condition(format!("where every best play {what}"), move |seen| {
+        let without = best_tile_allowing(&seen.case, moves, |last, next| !is_banned(last, next))?;
+        Some(i128::from(without) < seen.expected)
+    })
 }
 
 fn of_tiles<'a>(failures: &[&Observation], moves: u8) -> Vec<Condition<'a>> {
     let side = |seen: &Observation| seen.case.shape.rows;
     let longest = failures.iter().map(|&seen| side(seen)).max().unwrap_or(0);
-    let needs = move |what: &str, is_banned: Box<dyn Fn(Option<Direction>, Direction) -> bool>| {
-        condition(format!("where every best play {what}"), move |seen| {
-            let without =
-                best_tile_allowing(&seen.case, moves, |last, next| !is_banned(last, next))?;
-            Some(i128::from(without) < seen.expected)
-        })
-    };
     let differs_at = |moves: u8| {
         move |seen: &Observation| {
             Some(i128::from(best_tile(&board_of(&seen.case), moves)?) != seen.expected)
@@ -138,121 +145,93 @@ fn of_tiles<'a>(failures: &[&Observation], moves: u8) -> Vec<Condition<'a>> {
             "where one more move would make a larger tile",
             differs_at(moves.saturating_add(1)),
         ),
-        needs("makes one move twice in a row", Box::new(|last, next| last == Some(next))),
-        needs(
-            "follows a move by its opposite",
-            Box::new(|last, next| last == Some(next.opposite())),
-        ),
-        needs(
-            "makes two moves in a row on one axis",
-            Box::new(|last, next| {
-                last.is_some_and(|last| last.is_horizontal() == next.is_horizontal())
-            }),
-        ),
+        needs(moves, "makes one move twice in a row", |last, next| last == Some(next)),
+        needs(moves, "follows a move by its opposite", |last, next| last == Some(next.opposite())),
+        needs(moves, "makes two moves in a row on one axis", |last, next| {
+            last.is_some_and(|last| last.is_horizontal() == next.is_horizontal())
+        }),
     ];
     for direction in Direction::ALL {
         conditions
-            .push(needs(&format!("moves {direction}"), Box::new(move |_, next| next == direction)));
+            .push(needs(moves, &format!("moves {direction}"), move |_, next| next == direction));
         let opens = move |last: Option<_>, next| last.is_none() && next == direction;
-        conditions.push(needs(&format!("starts by moving {direction}"), Box::new(opens)));
+        conditions.push(needs(moves, &format!("starts by moving {direction}"), opens));
     }
-    conditions.extend(at_least(
-        failures,
-        NOTABLE_SIDE,
-        |least| format!("with a side of at least {least}"),
-        side,
-    ));
     let made = |seen: &Observation| {
         let is_new = seen.case.numbers.iter().all(|&tile| i128::from(tile) < seen.expected);
-        if is_new { seen.expected as usize } else { 0 }
+        if is_new { answer(seen) } else { 0 }
     };
-    let phrase = |least| format!("where the best play makes a new tile of at least {least}");
-    conditions.extend(at_least(failures, NOTABLE_TILE, phrase, made));
-    let phrase = |least| format!("whose answer is at least {least}");
-    conditions.extend(at_least(failures, NOTABLE_TILE, phrase, |seen| seen.expected as usize));
+    let thresholds = [
+        at_least(failures, NOTABLE_SIDE, "with a side of at least {}", side),
+        at_least(
+            failures,
+            NOTABLE_TILE,
+            "where the best play makes a new tile of at least {}",
+            made,
+        ),
+        at_least(failures, NOTABLE_TILE, "whose answer is at least {}", answer),
+    ];
+    conditions.extend(thresholds.into_iter().flatten());
     conditions
 }
 
+fn answer(seen: &Observation) -> usize {
+    seen.expected as usize
+}
+
+fn on_some_roll<'a>(die: Die, what: &str, test: impl Fn(&Roll) -> bool + 'a) -> Condition<'a> {
+    condition(format!("where {what}"), move |seen| {
+        Some(rolls_of(&seen.case, die).iter().any(&test))
+    })
+}
+
 fn of_dice<'a>(failures: &[&Observation], die: Die) -> Vec<Condition<'a>> {
-    let shape = |seen: &Observation| (seen.case.shape.rows, seen.case.shape.columns);
+    let rows = |seen: &Observation| seen.case.shape.rows;
+    let columns = |seen: &Observation| seen.case.shape.columns;
     let rolls = move |seen: &Observation| rolls_of(&seen.case, die).into_iter();
+    let goes_straight = |roll: &Roll| roll.step.pose.heading == roll.step.rolled;
     let mut conditions = vec![
-        condition("that are not square", move |seen| Some(shape(seen).0 != shape(seen).1)),
-        condition("with more rows than columns", move |seen| Some(shape(seen).0 > shape(seen).1)),
-        condition("with more columns than rows", move |seen| Some(shape(seen).0 < shape(seen).1)),
-        condition("where the die bounces", move |seen| {
-            Some(rolls(seen).any(|roll| roll.is_bounce()))
-        }),
-        condition("where the bottom face once equals the cell's number", move |seen| {
-            Some(rolls(seen).any(|roll| roll.step.pose.heading == roll.step.rolled))
-        }),
+        condition("that are not square", move |seen| Some(rows(seen) != columns(seen))),
+        condition("with more rows than columns", move |seen| Some(rows(seen) > columns(seen))),
+        condition("with more columns than rows", move |seen| Some(rows(seen) < columns(seen))),
+        on_some_roll(die, "the die bounces", Roll::is_bounce),
+        on_some_roll(die, "the bottom face once equals the cell's number", goes_straight),
         condition("where the die scores a region twice", move |seen| {
             Some(!rolls(seen).map(|roll| roll.region).all_unique())
         }),
     ];
     for way in Direction::ALL {
         let name = compass(way);
-        conditions.push(condition(format!("where the die rolls {name}"), move |seen| {
-            Some(rolls(seen).any(|roll| roll.step.rolled == way))
-        }));
-        conditions
-            .push(condition(format!("where the die bounces off the {name} edge"), move |seen| {
-                Some(rolls(seen).any(|roll| roll.is_bounce() && roll.heading == way))
-            }));
+        let goes = move |roll: &Roll| roll.step.rolled == way;
+        let bounces = move |roll: &Roll| roll.is_bounce() && roll.heading == way;
+        conditions.push(on_some_roll(die, &format!("the die rolls {name}"), goes));
+        conditions.push(on_some_roll(
+            die,
+            &format!("the die bounces off the {name} edge"),
+            bounces,
+        ));
         for (turn, heading) in
             [("clockwise", way.clockwise()), ("anticlockwise", way.anticlockwise())]
         {
-            conditions.push(condition(
-                format!("where the die turns {turn} from {name}"),
-                move |seen| {
-                    Some(
-                        rolls(seen).any(|roll| {
-                            (roll.step.rolled, roll.step.pose.heading) == (way, heading)
-                        }),
-                    )
-                },
-            ));
+            let turns = move |roll: &Roll| goes(roll) && roll.step.pose.heading == heading;
+            conditions.push(on_some_roll(die, &format!("the die turns {turn} from {name}"), turns));
         }
     }
-    let largest_region =
+    let side = move |seen: &Observation| rows(seen).max(columns(seen));
+    let region =
         move |seen: &Observation| rolls(seen).map(|roll| roll.step.region_size).max().unwrap_or(0);
     let thresholds = [
-        at_least(
-            failures,
-            NOTABLE_SIDE,
-            |least| format!("with at least {least} rows"),
-            move |seen| shape(seen).0,
-        ),
-        at_least(
-            failures,
-            NOTABLE_SIDE,
-            |least| format!("with at least {least} columns"),
-            move |seen| shape(seen).1,
-        ),
-        at_least(
-            failures,
-            NOTABLE_SIDE,
-            |least| format!("with a side of at least {least}"),
-            move |seen| shape(seen).0.max(shape(seen).1),
-        ),
-        at_least(
-            failures,
-            NOTABLE_ROLLS,
-            |least| format!("with at least {least} rolls"),
-            |seen| seen.case.rolls.into(),
-        ),
+        at_least(failures, NOTABLE_SIDE, "with at least {} rows", rows),
+        at_least(failures, NOTABLE_SIDE, "with at least {} columns", columns),
+        at_least(failures, NOTABLE_SIDE, "with a side of at least {}", side),
+        at_least(failures, NOTABLE_ROLLS, "with at least {} rolls", |seen| seen.case.rolls.into()),
         at_least(
             failures,
             NOTABLE_REGION,
-            |least| format!("where the die scores a region of at least {least} cells"),
-            largest_region,
+            "where the die scores a region of at least {} cells",
+            region,
         ),
-        at_least(
-            failures,
-            NOTABLE_SCORE,
-            |least| format!("whose answer is at least {least}"),
-            |seen| seen.expected as usize,
-        ),
+        at_least(failures, NOTABLE_SCORE, "whose answer is at least {}", answer),
     ];
     conditions.extend(thresholds.into_iter().flatten());
     conditions

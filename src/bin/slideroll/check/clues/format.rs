@@ -8,7 +8,7 @@ use crate::check::trial::{Test, Trial, Variant, Verdict};
 use crate::exit::Failure;
 use crate::format::Format;
 use crate::notation;
-use crate::practice::{Rules, Shape, Suite};
+use crate::practice::{Problem, Rules, Shape, Suite};
 
 /// The inputs that a program must pass in another variant, and their longest side.
 const INPUTS: usize = 24;
@@ -27,10 +27,10 @@ pub fn other_format(
         return Ok(None);
     }
     judge.begin("trying other formats", INPUTS);
-    let largest = judge.problem.sizes().fit(Shape::square(LONGEST_SIDE));
+    let largest = judge.problem.sizes.fit(Shape::square(LONGEST_SIDE));
     for variant in other_variants(ours) {
-        let problem = variant.rules.problem(Some(largest));
-        let suite = Suite::plan(&*problem, seed, INPUTS, None);
+        let problem = Problem::new(variant.rules, Some(largest));
+        let suite = Suite::plan(&problem, seed, INPUTS, None);
         let case = &failed.test.cases[0].case;
         let test = |index: usize| {
             // The failing case comes first, since small inputs may not tell two dice apart.

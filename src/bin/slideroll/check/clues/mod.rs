@@ -18,6 +18,7 @@ pub use moves::other_moves;
 pub use sample::sample;
 
 use super::judge::Judge;
+use super::report::Counterexample;
 use super::trial::{Trial, Verdict};
 use crate::exit::Failure;
 use crate::plural::counted;
@@ -26,52 +27,45 @@ use crate::signals;
 
 const MOST_RUNS: usize = 500;
 
-#[derive(Default)]
-pub struct Clues {
-    pub sentences: Vec<String>,
-    pub first_wrong_roll: Option<u16>,
-}
-
-/// The clues to a failure on one case. The first `sampled` observations are of unrelated inputs.
-/// If the program solves another variant, that is all there is to say. A walk is cut at its first
-/// wrong roll.
+/// Adds the clues to a failure on one case. The first `sampled` observations are of unrelated
+/// inputs. If the program solves another variant, that is all there is to say. A walk is cut at its
+/// first wrong roll.
 pub fn gather(
     judge: &mut Judge<'_>,
-    trial: &mut Trial,
+    found: &mut Counterexample,
     sampled: usize,
     other_variant: Option<String>,
-) -> Result<Clues, Failure> {
+) -> Result<(), Failure> {
     judge.begin("looking for clues", MOST_RUNS);
-    let mut clues = Clues::default();
+    let Counterexample { trial, clues, first_wrong_roll, .. } = found;
     let has_number = trial.observation(judge.variant).is_some_and(|seen| seen.answer.is_some());
-    let mut sentences = Vec::new();
     match judge.variant.rules {
         Rules::Dice { die, .. } if has_number || trial.verdict == Verdict::RuntimeError => {
             if let Some(first) =
                 rolls::cut_at_first_failure(judge, &trial.test.cases[0].case, trial.verdict)?
             {
                 *trial = first;
-                clues.first_wrong_roll = has_number.then_some(trial.test.cases[0].case.rolls);
-                sentences.extend(
+                *first_wrong_roll = has_number.then_some(trial.test.cases[0].case.rolls);
+                clues.extend(
                     trial.observation(judge.variant).map(|seen| rolls::describe(&seen, die)),
                 );
             }
             if has_number && other_variant.is_none() {
-                sentences.extend(rolls::compare_walks(judge, sampled, die)?);
+                clues.extend(rolls::compare_walks(judge, sampled, die)?);
             }
         }
         Rules::Tiles { .. } if has_number && other_variant.is_none() => {
-            sentences.extend(symmetry::compare_forms(judge, trial, sampled)?);
+            clues.extend(symmetry::compare_forms(judge, trial, sampled)?);
         }
         _ => {}
     }
     if let Some(sentence) = other_variant.or_else(|| output::misprinted(trial)) {
-        sentences = vec![sentence];
+        *clues = vec![sentence];
     } else if !signals::is_cancelled() {
         let first =
             answers::summary(&judge.observations, judge.variant.rules).filter(|_| has_number);
         let condition = conditions::best(judge, trial.verdict, sampled);
-        sentences = first.into_iter().chain(condition).chain(sentences).collect();
+        clues.splice(..0, first.into_iter().chain(condition));
     }
 
     let time_outs =
@@ -79,10 +73,9 @@ pub fn gather(
     if let time_outs @ 1.. = time_outs.count()
         && trial.verdict != Verdict::TimeLimitExceeded
     {
-        sentences
-            .push(format!("It also timed out on {}; see --timeout.", counted(time_outs, "input")));
+        clues.push(format!("It also timed out on {}; see --timeout.", counted(time_outs, "input")));
     }
-    Ok(Clues { sentences, ..clues })
+    Ok(())
 }
 
 /// The clues to a failure on several cases, or on a user's input outside the limits.

@@ -29,8 +29,8 @@ const CONFIRMATIONS: usize = 16;
 pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, Failure> {
     let Rules::Tiles { moves } = judge.variant.rules else { return Ok(None) };
     judge.begin("trying other numbers of moves", usize::from(MOST_EXTRA_MOVES) + CONFIRMATIONS);
-    let (sizes, rng) = (judge.problem.sizes(), &mut Stream::Moves.random(seed, 0));
-    let problem_of = |moves| Rules::Tiles { moves }.problem(None);
+    let (sizes, rng) = (judge.problem.sizes, &mut Stream::Moves.random(seed, 0));
+    let problem_of = |moves| Problem::new(Rules::Tiles { moves }, None);
     let mut fitting: Vec<u8> = (0..=moves.saturating_add(MOST_EXTRA_MOVES)).collect();
     // Large boards are costly at many moves, so they wait until few numbers are left.
     let small = judge.observations.iter().filter(|seen| is_small(seen.case.shape));
@@ -41,7 +41,7 @@ pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, F
         let gains = |case: &Case| {
             answer(case, fewest).zip(answer(case, next)).is_some_and(|(few, more)| few < more)
         };
-        let Some(case) = random_boards(judge, &*problem, rng).find(gains) else { break };
+        let Some(case) = random_boards(judge, &problem, rng).find(gains) else { break };
         keep_fitting(&mut fitting, judge.observe(1, |_| case.clone())?);
         if fitting.len() == before {
             break;
@@ -60,7 +60,7 @@ pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, F
             .map(|moves| answer(case, moves));
         tiles[0] < tiles[1] && tiles[1] < tiles[2]
     };
-    let boards = random_boards(judge, &*problem, rng);
+    let boards = random_boards(judge, &problem, rng);
     let boards = boards.filter(gains_twice).take(CONFIRMATIONS).collect_vec();
     judge.observe(boards.len(), |index| boards[index].clone())?;
     let answers = keep_fitting(&mut fitting, &judge.observations);
@@ -82,10 +82,10 @@ pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, F
 /// Small random boards, until the tries or the judge's time run out.
 fn random_boards(
     judge: &Judge<'_>,
-    problem: &dyn Problem,
+    problem: &Problem,
     rng: &mut Random,
 ) -> impl Iterator<Item = Case> {
-    let sizes = judge.problem.sizes();
+    let sizes = judge.problem.sizes;
     let tries = (0..TRIES).take_while(|_| !judge.must_stop());
     tries.map(move |_| problem.random(sizes.square(rng.random_range(SIDES)), rng))
 }

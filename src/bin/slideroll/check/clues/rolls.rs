@@ -6,8 +6,8 @@
 use std::cmp::Ordering;
 
 use itertools::Itertools;
-use slideroll::Direction;
 use slideroll::dice::{Die, Face};
+use slideroll::{Cell, Direction};
 
 use super::walks::{Roll, points_by_cell, rolls_of};
 use crate::check::judge::Judge;
@@ -84,13 +84,12 @@ fn path(roll: &Roll) -> String {
     )
 }
 
-/// The other ways from where the die was whose cells score this.
-fn ways_scoring(scored: i128, case: &Case, roll: &Roll, die: Die) -> Vec<Direction> {
+/// The other ways from where the die was whose cells score this, with those cells.
+fn ways_scoring(scored: i128, case: &Case, roll: &Roll, die: Die) -> Vec<(Direction, Cell)> {
     let points = points_by_cell(case, die);
-    let scores = |&way: &Direction| {
-        case.shape.neighbour(roll.from, way).is_some_and(|cell| points.contains(&(cell, scored)))
-    };
-    Direction::ALL.into_iter().filter(scores).collect()
+    let with_cell = |way| Some((way, case.shape.neighbour(roll.from, way)?));
+    let ways = Direction::ALL.into_iter().filter_map(with_cell);
+    ways.filter(|&(_, cell)| points.contains(&(cell, scored))).collect()
 }
 
 /// The size that the right cell's region would need to score this.
@@ -100,14 +99,8 @@ fn region_scoring(scored: i128, roll: &Roll) -> Option<usize> {
 }
 
 fn what_would_score(scored: i128, case: &Case, roll: &Roll, die: Die) -> String {
-    let neighbours = ways_scoring(scored, case, roll, die).into_iter().filter_map(|way| {
-        Some(format!(
-            "going {} to cell {}",
-            compass(way),
-            notation::cell(case.shape.neighbour(roll.from, way)?)
-        ))
-    });
-    let mut causes = neighbours.collect_vec();
+    let going = |(way, cell)| format!("going {} to cell {}", compass(way), notation::cell(cell));
+    let mut causes = ways_scoring(scored, case, roll, die).into_iter().map(going).collect_vec();
     if causes.is_empty() {
         let cells = points_by_cell(case, die).into_iter().filter(|&(_, points)| points == scored);
         causes.extend(

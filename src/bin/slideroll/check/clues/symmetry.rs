@@ -1,51 +1,31 @@
 //! Whether the program answers alike for a board and its mirror images, as a right one must.
 
 use itertools::Itertools;
-use slideroll::Cell;
+use slideroll::tiles::Symmetry;
 
 use crate::check::judge::Judge;
 use crate::check::search::is_small;
 use crate::check::trial::{Observation, Trial};
 use crate::exit::Failure;
 use crate::plural::counted;
-use crate::practice::Case;
+use crate::practice::{Case, Shape};
 
 /// The failing boards whose images are tried.
 const MOST_BOARDS: usize = 8;
 /// Fewer than this may well be answered alike by chance.
 const FEWEST_BOARDS: usize = 4;
 
-struct Reflection {
-    name: &'static str,
-    /// The moves that it exchanges.
-    exchanges: &'static str,
-    /// Where a cell comes from, given the last index.
-    source: fn(Cell, usize) -> Cell,
-}
-
-impl Reflection {
-    fn image(&self, case: &Case) -> Case {
-        case.map(|cell, _| case[(self.source)(cell, case.shape.rows - 1)])
-    }
-}
-
-const REFLECTIONS: [Reflection; 3] = [
-    Reflection {
-        name: "left-right mirror image",
-        exchanges: "left and right",
-        source: |cell, last| Cell::new(cell.row, last - cell.column),
-    },
-    Reflection {
-        name: "top-bottom mirror image",
-        exchanges: "up and down",
-        source: |cell, last| Cell::new(last - cell.row, cell.column),
-    },
-    Reflection {
-        name: "transpose",
-        exchanges: "rows and columns",
-        source: |cell, _| Cell::new(cell.column, cell.row),
-    },
+/// Each with its name, and the moves that it exchanges.
+const REFLECTIONS: [(Symmetry, &str, &str); 3] = [
+    (Symmetry::FlipLeftRight, "left-right mirror image", "left and right"),
+    (Symmetry::FlipUpDown, "top-bottom mirror image", "up and down"),
+    (Symmetry::Transpose, "transpose", "rows and columns"),
 ];
+
+fn reflected(case: &Case, reflection: Symmetry) -> Case {
+    let Shape { rows, columns } = case.shape;
+    case.map(|cell, _| case[reflection.map_cell(cell, rows, columns).expect("a board is square")])
+}
 
 pub fn compare_forms(
     judge: &mut Judge<'_>,
@@ -56,15 +36,17 @@ pub fn compare_forms(
     let others = others.sorted_by_key(|seen| seen.case.shape.area()).cloned();
     let boards = trial.observation(judge.variant).into_iter().chain(others);
     // A board that is its own image says nothing.
-    let is_asymmetric =
-        |seen: &Observation| REFLECTIONS.iter().all(|it| it.image(&seen.case) != seen.case);
+    let is_asymmetric = |seen: &Observation| {
+        REFLECTIONS.iter().all(|&(reflection, ..)| reflected(&seen.case, reflection) != seen.case)
+    };
     let boards = boards.filter(is_asymmetric).unique_by(|seen| seen.case.clone());
     let boards = boards.take(MOST_BOARDS).collect_vec();
 
     // For each reflection, the boards whose image got another answer.
     let mut differing = Vec::new();
-    for reflection in &REFLECTIONS {
-        let images = judge.observe(boards.len(), |index| reflection.image(&boards[index].case))?;
+    for (reflection, ..) in REFLECTIONS {
+        let images =
+            judge.observe(boards.len(), |index| reflected(&boards[index].case, reflection))?;
         if images.len() < boards.len() {
             return Ok(None);
         }
@@ -83,25 +65,16 @@ pub fn compare_forms(
             )
         }));
     };
-    let Reflection { name, exchanges, .. } = REFLECTIONS[chosen];
+    let (_, name, exchanges) = REFLECTIONS[chosen];
     let [left_right, top_bottom, transposed] = [0, 1, 2].map(|index| differing[index].len());
-    let pair = if is_small(board.case.shape) {
-        format!(
-            "{} for {}, but {} for its {name} {}",
-            shown(board),
-            inline(&board.case),
-            shown(image),
-            inline(&image.case)
-        )
+    let (which, its_image) = if is_small(board.case.shape) {
+        (inline(&board.case), format!("{name} {}", inline(&image.case)))
+    } else if trial.test.cases[0].case == board.case {
+        ("the board above".into(), name.into())
     } else {
-        let side = board.case.shape.rows;
-        let which = if trial.test.cases[0].case == board.case {
-            "the board above".into()
-        } else {
-            format!("a {side}x{side} board")
-        };
-        format!("{} for {which}, but {} for its {name}", shown(board), shown(image))
+        (format!("a {0}x{0} board", board.case.shape.rows), name.into())
     };
+    let pair = format!("{} for {which}, but {} for its {its_image}", shown(board), shown(image));
     Ok(Some(format!(
         "It gives {pair}: compare how it treats {exchanges}. Of {boards}, a left-right mirror changed its answer on {left_right}, \
          a top-bottom mirror on {top_bottom}, and transposing on {transposed}."

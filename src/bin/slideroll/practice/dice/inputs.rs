@@ -10,8 +10,9 @@ use rustc_hash::FxHashSet;
 use slideroll::Cell;
 use slideroll::dice::{Die, Face};
 
-use super::limits::MOST_ROLLS;
+use super::limits::{MOST_ROLLS, highest_number};
 use super::solve::with_walk;
+use crate::format::Format;
 use crate::practice::{Case, Shape, climb};
 use crate::random::Random;
 
@@ -41,7 +42,8 @@ const KINDS: [Kind; 8] = {
     [Noise(PALETTE), Noise(2), Noise(3), OneLargeRegion, Checkered, Snake, Comb, Spiral]
 };
 
-pub fn extremes(shape: Shape, highest: u16) -> Vec<Case> {
+pub fn extremes(shape: Shape, format: Format) -> Vec<Case> {
+    let highest = highest_number(format);
     let checkered = |cell: Cell| [1, highest][(cell.row + cell.column) % 2];
     vec![
         Case::from_fn(shape, MOST_ROLLS, |_| highest),
@@ -51,13 +53,13 @@ pub fn extremes(shape: Shape, highest: u16) -> Vec<Case> {
     ]
 }
 
-pub fn random(shape: Shape, highest: u16, rng: &mut Random) -> Case {
-    let pattern = Pattern::new(shape, KINDS[rng.random_range(0..KINDS.len())], highest, rng);
+pub fn random(shape: Shape, format: Format, rng: &mut Random) -> Case {
+    let pattern = Pattern::new(shape, KINDS[rng.random_range(0..KINDS.len())], format, rng);
     Case::from_fn(shape, rng.random_range(1..=SHORT_WALK), |cell| pattern.number(cell, rng))
 }
 
-pub fn adversarial(shape: Shape, highest: u16, style: usize, die: Die, rng: &mut Random) -> Case {
-    let pattern = Pattern::new(shape, KINDS[style % KINDS.len()], highest, rng);
+pub fn adversarial(shape: Shape, format: Format, style: usize, die: Die, rng: &mut Random) -> Case {
+    let pattern = Pattern::new(shape, KINDS[style % KINDS.len()], format, rng);
     let goal = shape.cell_in_part(style / KINDS.len(), rng);
     let rolls = match style % 5 {
         0 => rng.random_range(1..=2 * (shape.rows + shape.columns) as u16),
@@ -130,10 +132,10 @@ struct Pattern {
 }
 
 impl Pattern {
-    fn new(shape: Shape, kind: Kind, highest: u16, rng: &mut Random) -> Self {
+    fn new(shape: Shape, kind: Kind, format: Format, rng: &mut Random) -> Self {
         // A die cannot be steered by 7, 8 and 9 alone, so the first few are mostly its own faces.
         let mut numbers: Vec<u16> = [1, 2, 3, 4, 5, 6].sample(rng, 6).copied().collect();
-        for number in DIE_FACES + 1..=highest {
+        for number in DIE_FACES + 1..=highest_number(format) {
             numbers.insert(rng.random_range(0..=numbers.len()), number);
         }
         numbers.resize(PALETTE, numbers[numbers.len() - 1]);

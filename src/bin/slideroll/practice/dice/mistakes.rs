@@ -65,12 +65,9 @@ impl Solver {
 
             let facing = if self.slip == Slip::ForgetsReversal { heading } else { way };
             let face = die[if self.slip == Slip::ComparesTop { Face::Top } else { Face::Bottom }];
-            let comparison = u16::from(face).cmp(&case[cell]);
-            heading = match if self.slip == Slip::TurnsWrongWay {
-                comparison.reverse()
-            } else {
-                comparison
-            } {
+            let (face, number) = (u16::from(face), case[cell]);
+            let turns_wrong_way = self.slip == Slip::TurnsWrongWay;
+            heading = match if turns_wrong_way { number.cmp(&face) } else { face.cmp(&number) } {
                 Ordering::Greater => facing.clockwise(),
                 Ordering::Less => facing.anticlockwise(),
                 Ordering::Equal => facing,

@@ -2,33 +2,22 @@
 
 mod inputs;
 mod limits;
-mod mistakes;
+pub(super) mod mistakes;
 mod solve;
 mod wrong_moves;
 mod wrong_searches;
 
-use slideroll::Direction;
+use itertools::{Itertools, iproduct};
+use slideroll::{Cell, Direction};
 
+pub(super) use self::inputs::{adversarial, random};
 pub(super) use self::limits::allows;
 pub use self::solve::{best_tile, board_of};
 use self::wrong_moves::{Mover, Slip};
-use super::{Case, Mistake, Problem, Shape, Sizes};
-use crate::random::Random;
+use super::{Case, Shape, Sizes};
 
 /// Past this side, dropping every row with every column would use up the runs of shrinking.
 const LONGEST_SIDE_FOR_ALL_CROSSES: usize = 6;
-
-pub struct Tiles {
-    moves: u8,
-    sizes: Sizes,
-    mistakes: Vec<Mistake>,
-}
-
-impl Tiles {
-    pub fn new(moves: u8, sizes: Sizes) -> Self {
-        Self { moves, sizes, mistakes: mistakes::all(moves) }
-    }
-}
 
 /// The best tile over the plays in which `allows` accepts each move after the one before.
 pub fn best_tile_allowing(
@@ -40,64 +29,30 @@ pub fn best_tile_allowing(
     wrong_searches::exhaustive(tiles, moves.into(), Mover::always(Slip::None), allows)
 }
 
-impl Problem for Tiles {
-    fn sizes(&self) -> Sizes {
-        self.sizes
-    }
+pub(super) fn extremes(sizes: Sizes, shape: Option<Shape>) -> Vec<Case> {
+    let shapes = [sizes.largest, sizes.square(1), sizes.square(2)].into_iter().unique();
+    shape.map_or_else(|| shapes.flat_map(inputs::extremes).collect(), inputs::extremes)
+}
 
-    fn answer(&self, case: &Case) -> Option<u128> {
-        best_tile(&board_of(case), self.moves).map(u128::from)
+pub(super) fn simpler(case: &Case) -> Vec<Case> {
+    let side = case.shape.rows;
+    let mut steps = Vec::new();
+    for cut in [side / 2, 1] {
+        let ends = [0..side - cut, cut..side];
+        let corners = iproduct!(&ends, &ends);
+        steps.extend(corners.map(|(rows, columns)| {
+            case.keeping(|row| rows.contains(&row), |column| columns.contains(&column))
+        }));
     }
-
-    fn extremes(&self, shape: Option<Shape>) -> Vec<Case> {
-        let shapes = [self.sizes.largest, self.sizes.square(1), self.sizes.square(2)];
-        let shapes = itertools::Itertools::unique(shapes.into_iter());
-        shape.map_or_else(|| shapes.flat_map(inputs::extremes).collect(), inputs::extremes)
+    let is_empty = |row, column| case[Cell::new(row, column)] == 0;
+    let empty_row = (0..side).find(|&row| (0..side).all(|column| is_empty(row, column)));
+    let empty_column = (0..side).find(|&column| (0..side).all(|row| is_empty(row, column)));
+    let crosses = iproduct!(0..side, 0..side).filter(|_| side <= LONGEST_SIDE_FOR_ALL_CROSSES);
+    for (row, column) in empty_row.zip(empty_column).into_iter().chain(crosses) {
+        steps.push(case.keeping(|index| index != row, |index| index != column));
     }
-
-    fn shape(&self, rows: usize, _: &mut Random) -> Shape {
-        self.sizes.square(rows)
-    }
-
-    fn adversarial(&self, shape: Shape, style: usize, rng: &mut Random) -> Case {
-        inputs::adversarial(shape, style, self.moves, rng)
-    }
-
-    fn random(&self, shape: Shape, rng: &mut Random) -> Case {
-        inputs::random(shape, self.moves, rng)
-    }
-
-    fn simpler(&self, case: &Case) -> Vec<Case> {
-        let side = case.shape.rows;
-        let mut steps = Vec::new();
-        for cut in [side / 2, 1] {
-            let ends = [0..side - cut, cut..side];
-            let corners = itertools::iproduct!(&ends, &ends);
-            steps.extend(corners.map(|(rows, columns)| {
-                case.keeping(|row| rows.contains(&row), |column| columns.contains(&column))
-            }));
-        }
-        let empty_row = (0..side).find(|&row| {
-            case.keeping(|index| index == row, |_| true).numbers.iter().all(|&tile| tile == 0)
-        });
-        let empty_column = (0..side).find(|&column| {
-            case.keeping(|_| true, |index| index == column).numbers.iter().all(|&tile| tile == 0)
-        });
-        let crosses = case
-            .shape
-            .cells()
-            .map(|cell| (cell.row, cell.column))
-            .filter(|_| side <= LONGEST_SIDE_FOR_ALL_CROSSES);
-        for (row, column) in empty_row.zip(empty_column).into_iter().chain(crosses) {
-            steps.push(case.keeping(|index| index != row, |index| index != column));
-        }
-        steps.extend(case.blanked(0));
-        steps.extend(case.lowered(|tile| if tile > 2 { tile / 2 } else { tile }));
-        steps.retain(|step| step != case && step.numbers.iter().any(|&tile| tile != 0));
-        steps
-    }
-
-    fn mistakes(&self) -> &[Mistake] {
-        &self.mistakes
-    }
+    steps.extend(case.blanked(0));
+    steps.extend(case.lowered(|tile| if tile > 2 { tile / 2 } else { tile }));
+    steps.retain(|step| step != case && step.numbers.iter().any(|&tile| tile != 0));
+    steps
 }
