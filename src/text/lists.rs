@@ -49,12 +49,10 @@ pub(super) fn read<F: Format>(
     // The items so far in each open list, and the length of the first list closed at each depth.
     let (mut open, mut lengths) = (Vec::<usize>::new(), [0; DEEPEST]);
     let mut cell_depth = None;
-    let unclosed = |scanner: &Scanner| {
-        scanner.error(BadShape, format!("the list on line {first_line} is not closed"))
-    };
     loop {
         if !scanner.next_line()? {
-            return Err(unclosed(scanner));
+            let cause = format!("the list on line {first_line} is not closed");
+            return Err(scanner.error(BadShape, cause));
         }
         let (depth, byte) = (open.len(), scanner.next_byte());
         if byte == Some(b']') {

@@ -25,8 +25,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::node::Node;
-use super::node::may_grow;
+use super::node::{Node, may_grow};
 use crate::lock::lock;
 
 /// Enough that two threads seldom want the same lock.

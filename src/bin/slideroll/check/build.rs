@@ -23,11 +23,11 @@ const PYTHONS: &[&str] = if cfg!(windows) { &["py", "python"] } else { &["python
 
 #[derive(Clone, Copy)]
 enum Language {
+    /// With the names of its interpreter.
+    Interpreted(&'static [&'static str]),
     C,
     Cpp,
     Java,
-    JavaScript,
-    Python,
     Rust,
 }
 
@@ -53,8 +53,7 @@ impl Built {
             }
         };
         let mut command = match language {
-            Language::Python => vec![tool(PYTHONS, source)?.into(), source.into()],
-            Language::JavaScript => vec![tool(&["node", "nodejs"], source)?.into(), source.into()],
+            Language::Interpreted(names) => vec![tool(names, source)?.into(), source.into()],
             Language::Java => build_java(source, &text, &new_folder()?)?,
             Language::C | Language::Cpp | Language::Rust => {
                 vec![build_native(language, source, &new_folder()?)?.into()]
@@ -70,8 +69,8 @@ fn language_of(source: &Path) -> Option<Language> {
         "c" => Language::C,
         "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,
         "java" => Language::Java,
-        "js" | "cjs" | "mjs" => Language::JavaScript,
-        "py" => Language::Python,
+        "js" | "cjs" | "mjs" => Language::Interpreted(&["node", "nodejs"]),
+        "py" => Language::Interpreted(PYTHONS),
         "rs" => Language::Rust,
         _ => return None,
     })

@@ -123,8 +123,10 @@ impl<'a> Judge<'a> {
                 let test = |_| Some(trial.test.clone());
                 let Some((_, alone)) = self.run_in_parallel(0..1, &test, &|_| true)? else { break };
                 trial = alone;
-                if has_crashed && trial.verdict == Verdict::Accepted {
-                    self.warn_of_crash();
+                if has_crashed && trial.verdict == Verdict::Accepted && !self.has_warned_of_crash {
+                    self.has_warned_of_crash = true;
+                    let warning = "warning: a run crashed beside others but not alone, so it does not count; --threads 1 runs each alone";
+                    self.progress.suspend(|| console::say(warning));
                 }
             }
             self.observations.extend(trial.observation(self.variant));
@@ -143,13 +145,6 @@ impl<'a> Judge<'a> {
         self.threads > 1
             && (verdict == Verdict::RuntimeError
                 || verdict == Verdict::TimeLimitExceeded && is_first())
-    }
-
-    fn warn_of_crash(&mut self) {
-        if !std::mem::replace(&mut self.has_warned_of_crash, true) {
-            let warning = "warning: a run crashed beside others but not alone, so it does not count; --threads 1 runs each alone";
-            self.progress.suspend(|| console::say(warning));
-        }
     }
 
     /// As `first`, but takes each verdict on trust, and leaves the one found unrecorded. If the

@@ -10,8 +10,7 @@ use super::startup;
 use super::stream::Stream;
 use super::trial::{Test, Trial, Verdict};
 use crate::exit::Failure;
-use crate::practice::{Case, Problem, Shape, Suite};
-use crate::random::Random;
+use crate::practice::{Shape, Suite};
 
 /// For a program that counts its cases, one input in this many has several, which shows state that
 /// is left from the case before.
@@ -77,7 +76,8 @@ pub fn first_failure(
                     |_| plan.suite.case(rng.random_range(0..plan.suite.len().div_ceil(2)));
                 (0..CASES_PER_GROUP).map(&mut pick).collect::<Option<_>>()?
             } else if is_likely_slow(plan.suite.shape(index), &slow) {
-                vec![problem.solved(small_case(problem, index, rng))?]
+                let small = problem.sizes.square(rng.random_range(3..=SMALL_SIDE));
+                vec![problem.solved(problem.adversarial(small, index, rng))?]
             } else {
                 vec![plan.suite.case(index)?]
             };
@@ -110,8 +110,4 @@ fn is_likely_slow(shape: Shape, slow: &[Shape]) -> bool {
     } else {
         slow.iter().filter(|&&shape| !is_small(shape)).count() >= MOST_LARGE_TIME_OUTS
     }
-}
-
-fn small_case(problem: &Problem, style: usize, rng: &mut Random) -> Case {
-    problem.adversarial(problem.sizes.square(rng.random_range(3..=SMALL_SIDE)), style, rng)
 }

@@ -32,6 +32,9 @@ impl Mistake {
 }
 
 /// Every order in which a program might try the four directions.
-pub(super) fn direction_orders() -> impl Iterator<Item = Vec<Direction>> {
-    Direction::ALL.into_iter().permutations(4)
+pub(super) fn direction_orders() -> impl Iterator<Item = [Direction; 4]> {
+    Direction::ALL
+        .into_iter()
+        .permutations(4)
+        .map(|order| std::array::from_fn(|place| order[place]))
 }

@@ -64,11 +64,8 @@ pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, F
     let boards = boards.filter(gains_twice).take(CONFIRMATIONS).collect_vec();
     judge.observe(boards.len(), |index| boards[index].clone())?;
     let answers = keep_fitting(&mut fitting, &judge.observations);
-    let (Some(&fewest), Some(&most), false) = (fitting.first(), fitting.last(), judge.must_stop())
-    else {
-        return Ok(None);
-    };
-    if fitting.contains(&moves) {
+    let Some((&fewest, &most)) = fitting.first().zip(fitting.last()) else { return Ok(None) };
+    if judge.must_stop() || fitting.contains(&moves) {
         return Ok(None);
     }
     let range =

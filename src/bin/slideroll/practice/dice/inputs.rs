@@ -8,7 +8,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashSet;
 use slideroll::Cell;
-use slideroll::dice::{Die, Face};
+use slideroll::dice::{Die, Face, Step};
 
 use super::limits::{MOST_ROLLS, highest_number};
 use super::solve::with_walk;
@@ -95,20 +95,15 @@ impl Reach {
             (Vec::new(), case.map(|_, _| 0), FxHashSet::default());
         with_walk(case, die, |walk| {
             let cycle = walk.cycle();
-            let mut heading = walk.start().heading;
-            for step in
-                walk.steps().take((cycle.tail + cycle.length).min(case.rolls.into()) as usize)
+            let (mut heading, rolls) = (walk.start().heading, cycle.tail + cycle.length);
+            for Step { rolled, pose, .. } in
+                walk.steps().take(rolls.min(case.rolls.into()) as usize)
             {
-                if std::mem::replace(&mut visits[step.pose.cell], 1) == 0 {
-                    cells.push(step.pose.cell);
+                if std::mem::replace(&mut visits[pose.cell], 1) == 0 {
+                    cells.push(pose.cell);
                 }
-                events.insert((
-                    heading,
-                    step.rolled,
-                    step.pose.die[Face::Bottom],
-                    step.pose.heading,
-                ));
-                heading = step.pose.heading;
+                events.insert((heading, rolled, pose.die[Face::Bottom], pose.heading));
+                heading = pose.heading;
             }
         });
         let distances = cells

@@ -26,7 +26,7 @@ enum Slip {
     ExtraRolls(i16),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Solver {
     die: Die,
     slip: Slip,
@@ -86,12 +86,12 @@ pub fn all(die: Die) -> Vec<Mistake> {
     const FORGOTTEN: &str = "the reversal at an edge is forgotten";
     const MISSES: &str = "a region misses a branch";
     let right = Solver { die, slip: Slip::None, counting: Counting::Rightly, labels_once: false };
-    let slipping = |slip| Solver { slip, ..right.clone() };
-    let counting = |counting, labels_once| Solver { counting, labels_once, ..right.clone() };
+    let slipping = |slip| Solver { slip, ..right };
+    let counting = |counting, labels_once| Solver { counting, labels_once, ..right };
     let swapping = |first, second| {
         let mut mirrored = die;
         (mirrored[first], mirrored[second]) = (die[second], die[first]);
-        Solver { die: mirrored, ..right.clone() }
+        Solver { die: mirrored, ..right }
     };
 
     let mut mistakes = vec![
@@ -116,18 +116,11 @@ pub fn all(die: Die) -> Vec<Mistake> {
         counting(Counting::LongestPath, false).named(MISSES, "only its longest path counts"),
     ];
     for labels_once in [false, true] {
-        mistakes.push(
-            counting(Counting::Forward, labels_once).named(MISSES, "it grows only right and down"),
-        );
+        let mut add = |way, detail| mistakes.push(counting(way, labels_once).named(MISSES, detail));
+        add(Counting::Forward, "it grows only right and down");
         for order in direction_orders() {
-            mistakes.push(
-                counting(Counting::OnePath(order.clone()), labels_once)
-                    .named(MISSES, "only one path is followed"),
-            );
-            mistakes.push(
-                counting(Counting::Depth(order), labels_once)
-                    .named(MISSES, "the depth of the search counts, not its cells"),
-            );
+            add(Counting::OnePath(order), "only one path is followed");
+            add(Counting::Depth(order), "the depth of the search counts, not its cells");
         }
     }
     mistakes

@@ -7,16 +7,16 @@ use crate::practice::Case;
 /// Cells that one search for the longest path may enter.
 const MOST_WORK: usize = 200_000;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub enum Counting {
     Rightly,
     WithDiagonals,
     /// Only right and down.
     Forward,
     /// Goes on to the first neighbour that fits, and never comes back for the others.
-    OnePath(Vec<Direction>),
+    OnePath([Direction; 4]),
     /// The greatest depth of a depth-first search.
-    Depth(Vec<Direction>),
+    Depth([Direction; 4]),
     /// The same, with cells unmarked on the way back.
     LongestPath,
 }

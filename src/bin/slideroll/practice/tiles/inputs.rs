@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use slideroll::tiles::Board;
@@ -75,8 +76,7 @@ pub fn extremes(shape: Shape) -> Vec<Case> {
             }
         },
     ];
-    itertools::Itertools::unique(boards.into_iter().map(|tile| Case::from_fn(shape, 0, tile)))
-        .collect()
+    boards.into_iter().map(|tile| Case::from_fn(shape, 0, tile)).unique().collect()
 }
 
 pub fn random(shape: Shape, moves: u8, rng: &mut Random) -> Case {
@@ -176,21 +176,16 @@ fn draft(shape: Shape, style: usize, moves: u8, rng: &mut Random) -> (Case, Vec<
     let (stage, filling) = KINDS[style % KINDS.len()];
     let centre = shape.cell_in_part(style / KINDS.len(), rng);
     let reach = rng.random_range(2..=3);
-    let near = |cell: &Cell| {
-        cell.row.abs_diff(centre.row) <= reach && cell.column.abs_diff(centre.column) <= reach
-    };
-    let in_line = |cell: &Cell| {
-        if style.is_multiple_of(2) {
-            cell.row.abs_diff(centre.row) <= 1
-        } else {
-            cell.column.abs_diff(centre.column) <= 1
+    let is_on_stage = |cell: &Cell| {
+        let (down, across) = (cell.row.abs_diff(centre.row), cell.column.abs_diff(centre.column));
+        match stage {
+            Stage::Everywhere => true,
+            Stage::Patch => down <= reach && across <= reach,
+            Stage::Band if style.is_multiple_of(2) => down <= 1,
+            Stage::Band => across <= 1,
         }
     };
-    let stage: Vec<Cell> = match stage {
-        Stage::Everywhere => shape.cells().collect(),
-        Stage::Patch => shape.cells().filter(near).collect(),
-        Stage::Band => shape.cells().filter(in_line).collect(),
-    };
+    let stage: Vec<Cell> = shape.cells().filter(is_on_stage).collect();
 
     let mut case = Case::from_fn(shape, 0, |_| 0);
     match filling {

@@ -100,7 +100,6 @@ fn wrong_searches(moves: u16) -> Vec<Mistake> {
         [Greed::LargestTile, Greed::MostMerges, Greed::MostPoints, Greed::LargestTileThenMerges];
     for (order, variant) in direction_orders().cartesian_product([false, true]) {
         mistakes.extend(greeds.map(|greed| {
-            let order = order.clone();
             mistake("each move is a greedy choice", "", move |tiles| {
                 Some(greedy(tiles, moves, greed, &order, variant))
             })
