@@ -9,6 +9,7 @@ mod inputs;
 mod moves;
 mod reading;
 mod search;
+mod tablebase;
 
 use std::time::Duration;
 
@@ -24,6 +25,7 @@ fn main() {
     boards::benchmark(&mut criterion);
     search::benchmark(&mut criterion);
     expectimax::benchmark(&mut criterion);
+    tablebase::benchmark(&mut criterion);
     dice::benchmark(&mut criterion);
     reading::benchmark(&mut criterion);
     criterion.final_summary();

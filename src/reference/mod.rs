@@ -4,4 +4,5 @@
 //! nothing and are slow, so they belong in tests, fuzzers and benchmarks.
 
 pub mod dice;
+pub mod formation;
 pub mod tiles;

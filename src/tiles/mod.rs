@@ -19,6 +19,8 @@ mod limits;
 
 mod best_tile;
 mod expectimax;
+#[cfg(feature = "tablebase")]
+pub mod tablebase;
 
 pub use best_tile::{Outcome, Progress, Solver, Statistics, best_tile};
 pub(crate) use boards::tile::checked_bit_length;

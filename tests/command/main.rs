@@ -13,3 +13,4 @@ mod short;
 mod solve;
 #[cfg(target_os = "linux")]
 mod stopping;
+mod table;

@@ -43,8 +43,9 @@ fn a_search_that_is_refused_memory_gives_its_best_so_far() {
 }
 
 #[test]
-fn a_player_with_no_room_for_its_tables_is_an_error() {
+fn no_room_for_tables_is_an_error() {
     within_mebibytes(24, "hint", "2 2 . . .\n. . . . 4\n").assert_refused("not enough memory");
+    within_mebibytes(60, "table 3x3", "").assert_refused("which the system refused");
 }
 
 #[test]
@@ -53,6 +54,7 @@ fn work_goes_on_without_threads() {
     for (arguments, input) in [
         ("generate tiles --seed 1 --cases 20", String::new()),
         ("selfplay --size 3 --games 3 --effort 100 --seed 1 --json", String::new()),
+        ("table 3x4 --goal 16 --threads 4", String::new()),
         ("tiles --moves 10 --threads 4", hard_board(20)),
         (&format!("check dice --seed 1 --cases 20 -- {solution} dice none"), String::new()),
     ] {

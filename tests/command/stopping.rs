@@ -144,6 +144,18 @@ fn a_hint_is_interrupted() {
     assert!(stdout.len() == 2 && said.ends_with("2 of 3 boards left undone\n"), "{stdout} {said}");
 }
 
+#[test]
+fn an_interrupted_build_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table");
+    let running =
+        start("", &["table", "3x4", "--goal", "64", "--save", path.to_str().unwrap()], None);
+    running.wait_until_busy();
+    let (stdout, said) = running.interrupt("INT");
+    assert_eq!((&*stdout, &*said), ("", "slideroll: interrupted: 1 of 1 table left undone\n"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
 /// The die runs to the far end of two long rows and back, and each case's table is far larger
 /// than a pipe.
 fn long_walks() -> String {

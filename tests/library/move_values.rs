@@ -4,15 +4,19 @@ use slideroll::reference::tiles::{Valuation, move_values};
 use slideroll::tiles::{Expectimax, SpawnOdds, TileBoard};
 
 /// Small whole numbers, so that sums are exact in any order, and no two lines are likely to tie.
+fn sum_of(exponents: impl Iterator<Item = u8>) -> f32 {
+    exponents.fold(7, |sum, exponent| (sum * 31 + u32::from(exponent)) % 1009) as f32
+}
+
 fn line_value(exponents: &[u8]) -> f32 {
-    exponents.iter().fold(7, |sum, &exponent| (sum * 31 + u32::from(exponent)) % 1009) as f32
+    sum_of(exponents.iter().copied())
 }
 
 fn board_value(rows: &[Vec<u64>]) -> f64 {
-    let columns = (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column]).collect());
     let exponent = |&tile: &u64| if tile == 1 { 1 } else { tile.max(1).ilog2() as u8 };
-    let lines = rows.iter().cloned().chain(columns);
-    lines.map(|line| f64::from(line_value(&line.iter().map(exponent).collect::<Vec<_>>()))).sum()
+    let of_rows = rows.iter().map(|row| sum_of(row.iter().map(exponent)));
+    let of_column = |column: usize| sum_of(rows.iter().map(|row| exponent(&row[column])));
+    of_rows.chain((0..rows[0].len()).map(of_column)).map(f64::from).sum()
 }
 
 /// Does nothing if this kind of board cannot hold the tiles.

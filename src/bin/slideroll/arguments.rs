@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use slideroll::dice::Die;
+use slideroll::tiles::SpawnOdds;
+use slideroll::tiles::tablebase::Formation;
 use slideroll::{Cell, Direction};
 
 use crate::format::Format;
@@ -48,6 +50,8 @@ pub enum Command {
     Hint(Hint),
     /// Play whole games with the player that gives the hints
     Selfplay(Selfplay),
+    /// Solve a small board or an endgame formation exactly, for hint --table
+    Table(Box<Table>),
     /// Find the smallest input that breaks your solution
     Check(Check),
     /// Print inputs that tell right solutions from wrong ones
@@ -139,6 +143,9 @@ pub struct Hint {
     /// Stop searching after this long, print the best moves so far, and exit with 3
     #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds)]
     pub time_limit: Option<Duration>,
+    /// Give the exact values from this file of `slideroll table`, instead of searching
+    #[arg(long, value_name = "TABLE", conflicts_with_all = ["effort", "time_limit"])]
+    pub table: Option<PathBuf>,
     /// Print a JSON object for each board, with the values of all four moves
     #[arg(long)]
     pub json: bool,
@@ -166,6 +173,41 @@ pub struct Selfplay {
     #[arg(long, value_name = "T")]
     pub threads: Option<NonZeroUsize>,
     /// Print a JSON object for each game instead of the summary
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Drawing: rows between slashes, of X for a locked cell and a dot for a free one. A number is a free
+cell with that cap, and a star, alone or after a number, a cell where the goal counts.
+
+Examples:
+  slideroll table 3x3 --goal 512
+  slideroll table XXX./XXX./..../.... --goal 256 --max-sum 352 --save corner.table
+  slideroll table 'X X X 64 / X X X 64* / 64 64 64* 64 / 16 16 16 16' --goal 128")]
+pub struct Table {
+    /// A whole board up to 4x4, such as 3x3, or a drawing
+    pub board: Formation,
+    /// Find the chance of this tile [default: find the expected score]
+    #[arg(long, value_name = "TILE")]
+    pub goal: Option<u64>,
+    /// Give up once the free tiles sum to more, which keeps the table small
+    #[arg(long, value_name = "N")]
+    pub max_sum: Option<u64>,
+    /// The tiles that spawn, each with a weight
+    #[arg(long, value_name = "TILE:WEIGHT,...", value_parser = notation::parse_odds, default_value = "2:9,4:1")]
+    pub odds: SpawnOdds,
+    /// The most threads [default: all cores]
+    #[arg(long, value_name = "T")]
+    pub threads: Option<NonZeroUsize>,
+    /// The most memory for the build, in MiB or with K, M or G [default: 4G]
+    #[arg(long, value_name = "SIZE", value_parser = notation::parse_memory)]
+    pub memory: Option<usize>,
+    /// Write the table to FILE, replacing it
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
 }

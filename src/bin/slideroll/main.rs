@@ -58,6 +58,7 @@ fn run(out: &mut Output) -> Result<Status, Failure> {
         Command::Dice(arguments) => commands::dice::run(&arguments, out),
         Command::Hint(arguments) => commands::hint::run(&arguments, out),
         Command::Selfplay(arguments) => commands::selfplay::run(&arguments, out),
+        Command::Table(arguments) => commands::table::run(&arguments, out),
         Command::Check(arguments) => commands::check::run(&arguments, out),
         Command::Generate(arguments) => commands::generate::run(&arguments, out),
         Command::Completions { shell } => {

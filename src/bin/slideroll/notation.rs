@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use slideroll::dice::Die;
-use slideroll::tiles::{Board, TileBoard};
+use slideroll::tiles::{Board, SpawnOdds, TileBoard};
 use slideroll::{Cell, Direction};
 
 #[derive(Clone, Debug)]
@@ -69,6 +69,17 @@ pub fn parse_memory(text: &str) -> Result<usize, &'static str> {
     let bytes =
         unit_bytes.and_then(|unit_bytes| number.parse::<usize>().ok()?.checked_mul(unit_bytes));
     bytes.ok_or("expected a whole number of MiB, or a size such as 512K, 64M or 2G")
+}
+
+/// `2:9,4:1`.
+pub fn parse_odds(text: &str) -> Result<SpawnOdds, String> {
+    let pair = |field: &str| {
+        let (tile, weight) = field.split_once(':')?;
+        tile.trim().parse().ok().zip(weight.trim().parse().ok())
+    };
+    let weights: Option<Vec<_>> = text.split(',').map(pair).collect();
+    let weights = weights.ok_or("expected tiles with their weights, such as 2:9,4:1")?;
+    SpawnOdds::from_weights(&weights).map_err(|error| error.to_string())
 }
 
 pub fn play(moves: &[Direction]) -> String {

@@ -44,7 +44,7 @@ impl MoveSet {
     }
 
     #[inline]
-    pub(super) fn from_flags(flags: [bool; 4]) -> Self {
+    pub(crate) fn from_flags(flags: [bool; 4]) -> Self {
         let [left, up, right, down] = flags.map(u8::from);
         Self(left | up << 1 | right << 2 | down << 3)
     }

@@ -1,9 +1,11 @@
 use std::io::Write;
+use std::path::Path;
 use std::time::Instant;
 
 use serde::Serialize;
 use slideroll::Direction;
-use slideroll::tiles::{Advice, Board, Stop, TileBoard};
+use slideroll::tiles::tablebase::{ProbeError, Table};
+use slideroll::tiles::{Board, Stop, TileBoard};
 
 use crate::arguments::Hint;
 use crate::exit::{Failure, Status};
@@ -20,6 +22,18 @@ struct HintJson {
     board: Vec<Vec<u64>>,
 }
 
+impl HintJson {
+    fn new(
+        board: &Board,
+        best: Option<Direction>,
+        [l, u, r, d]: [Option<f64>; 4],
+        (nodes, stopped): (u64, bool),
+    ) -> Self {
+        let (best, values) = (best.map(Direction::letter), ValuesJson { l, u, r, d });
+        Self { best, values, nodes, stopped, board: board.to_rows() }
+    }
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 struct ValuesJson {
@@ -30,6 +44,9 @@ struct ValuesJson {
 }
 
 pub fn run(arguments: &Hint, out: &mut Output) -> Result<Status, Failure> {
+    if let Some(path) = &arguments.table {
+        return look_up(path, arguments, out);
+    }
     let boards = input::read_positions(arguments.file.as_deref())?;
     player::ensure_room()?;
     let (mut player, started, mut cut_short) = (player::new(arguments.effort), Instant::now(), 0);
@@ -39,7 +56,8 @@ pub fn run(arguments: &Hint, out: &mut Output) -> Result<Status, Failure> {
         let time_left = arguments.time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
         let advice = signals::stopping_by_itself(|| player.time_limit(time_left).best_move(board));
         let advice = advice.expect("only a small board overflows");
-        write(board, advice, arguments.json, out)?;
+        let (work, best) = ((advice.nodes, advice.stopped.is_some()), advice.best);
+        write(HintJson::new(board, best, advice.values, work), arguments.json, out)?;
         if advice.stopped == Some(Stop::Cancelled) {
             let left = out.left_undone();
             return Err(Failure::Stopped(format!("interrupted: the last hint is shallow; {left}")));
@@ -54,17 +72,31 @@ pub fn run(arguments: &Hint, out: &mut Output) -> Result<Status, Failure> {
     Ok(Status::Done)
 }
 
-fn write(board: &Board, advice: Advice, as_json: bool, out: &mut Output) -> std::io::Result<()> {
-    let best = advice.best.map(Direction::letter);
+fn look_up(path: &Path, arguments: &Hint, out: &mut Output) -> Result<Status, Failure> {
+    let table = Table::open(path).map_err(|error| Failure::in_file(path, error))?;
+    let boards = input::read_positions(arguments.file.as_deref())?;
+    out.expect(boards.len() as u64, "board");
+    for (index, board) in boards.iter().enumerate() {
+        signals::fail_if_cancelled()?;
+        let probe = table.probe(board).map_err(|error| match error {
+            ProbeError::File(error) => Failure::in_file(path, error),
+            ProbeError::Misfit(why) => Failure::new(format_args!(
+                "board {} does not fit the table of {}: {why}",
+                index + 1,
+                table.formation()
+            )),
+            _ => Failure::new(error),
+        })?;
+        write(HintJson::new(board, probe.best, probe.values, (0, false)), arguments.json, out)?;
+    }
+    Ok(Status::Done)
+}
+
+fn write(hint: HintJson, as_json: bool, out: &mut Output) -> std::io::Result<()> {
     if as_json {
-        let [l, u, r, d] = advice.values;
-        let (values, stopped) = (ValuesJson { l, u, r, d }, advice.stopped.is_some());
-        json::write_line(
-            out,
-            &HintJson { best, values, nodes: advice.nodes, stopped, board: board.to_rows() },
-        )?;
+        json::write_line(out, &hint)?;
     } else {
-        writeln!(out, "{}", best.map_or("over".into(), String::from))?;
+        writeln!(out, "{}", hint.best.map_or("over".into(), String::from))?;
     }
     out.end_answer()?;
     // The next board may take a while.

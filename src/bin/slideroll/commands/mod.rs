@@ -5,6 +5,7 @@ pub mod dice;
 pub mod generate;
 pub mod hint;
 pub mod selfplay;
+pub mod table;
 pub mod tiles;
 
 use std::num::NonZeroUsize;

@@ -1,0 +1,254 @@
+//! The settings of a build, and its steps in order.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::file::Header;
+use super::formation::{Formation, FormationError, LARGEST_EXPONENT};
+use super::index::{self, Index};
+use super::keys::{Keys, weight};
+use super::lines::Lines;
+use super::needs::Needs;
+use super::pages::Precision;
+use super::reach::{Game, count};
+use super::table::Table;
+use super::workers::{Cancelled, Workers};
+use crate::memory::has_room;
+use crate::tiles::limits::Clock;
+
+const DEFAULT_MEMORY: usize = (1usize << 30).saturating_mul(4);
+/// That of a 4x4 game. Up to here, a table is first told the memory that it would need.
+const LARGEST_ESTIMATED: u8 = 17;
+/// More than this only take memory.
+const MOST_THREADS: usize = 256;
+const TIME_PER_REPORT: Duration = Duration::from_millis(100);
+/// Before they are counted, this share of all boards is taken to be afterstates. Large tables have less.
+const AFTERSTATE_SHARE: f64 = 0.25;
+/// Up to this many boards, the afterstates are counted within seconds, so no guess refuses a table.
+const QUICKLY_COUNTED: f64 = 1e9;
+
+/// Solves a [`Formation`], and gives its [`Table`].
+///
+/// The table is the same, byte for byte, for any threads and any memory.
+///
+/// ```
+/// use slideroll::tiles::tablebase::{Formation, TableBuilder};
+///
+/// let formation = Formation::new(2, 2)?.with_goal(32)?;
+/// let table = TableBuilder::new().threads(1).build(&formation)?;
+/// assert_eq!(format!("{:.5}", table.start_value().unwrap()), "0.08289");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct TableBuilder {
+    threads: usize,
+    memory: usize,
+    cancel: Arc<AtomicBool>,
+    report: Option<Box<dyn Fn(BuildProgress) + Send + Sync>>,
+}
+
+/// How far a build has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BuildProgress {
+    /// An estimate of the share that is done, from 0 to 1. It never falls.
+    pub done: f64,
+    /// Time since the start.
+    pub elapsed: Duration,
+}
+
+/// Why a table was not built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The settings of the formation do not go together.
+    #[error(transparent)]
+    Formation(#[from] FormationError),
+    /// The build would pass the [memory limit](TableBuilder::memory_limit).
+    #[error("the table needs about {} of memory, but the limit is {}", Size(*needed), Size(*limit))]
+    TooLarge {
+        /// The bytes that it would need: for a large table, a generous estimate.
+        needed: u64,
+        /// The limit, in bytes.
+        limit: u64,
+    },
+    /// The build is within the limit, but the system refused the memory.
+    #[error("the table needs about {} of memory, which the system refused", Size(*needed))]
+    OutOfMemory {
+        /// The bytes that it would need.
+        needed: u64,
+    },
+    /// The [cancel flag](TableBuilder::cancel_flag) was set.
+    #[error("the build was cancelled")]
+    Cancelled,
+}
+
+impl From<Cancelled> for BuildError {
+    fn from(Cancelled: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+/// Bytes, rounded up to a whole number of some unit.
+struct Size(u64);
+
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let units = [("MiB", 20), ("GiB", 30), ("TiB", 40)];
+        let (unit, bits) =
+            units.into_iter().find(|(_, bits)| self.0 >> bits < 10_000).unwrap_or(("PiB", 50));
+        write!(out, "{} {unit}", self.0.div_ceil(1 << bits))
+    }
+}
+
+impl TableBuilder {
+    /// A builder with all cores, and up to 4 GiB.
+    pub fn new() -> Self {
+        Self { threads: 0, memory: DEFAULT_MEMORY, cancel: Arc::default(), report: None }
+    }
+
+    /// Sets the threads. With 1 the build stays on the calling thread. With more, up to 256, it starts
+    /// its own to join that one, and goes on with fewer if the system refuses them. With 0, the
+    /// default, it takes one for each core.
+    pub fn threads(&mut self, threads: usize) -> &mut Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Caps the memory of a build, the finished table included. A table that needs more is refused
+    /// within seconds.
+    pub fn memory_limit(&mut self, bytes: usize) -> &mut Self {
+        self.memory = bytes;
+        self
+    }
+
+    /// Stops any build once this flag is set. The builder never clears it.
+    pub fn cancel_flag(&mut self, flag: Arc<AtomicBool>) -> &mut Self {
+        self.cancel = flag;
+        self
+    }
+
+    /// Calls `report` up to ten times a second during a build, on the calling thread.
+    pub fn on_progress(
+        &mut self,
+        report: impl Fn(BuildProgress) + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.report = Some(Box::new(report));
+        self
+    }
+
+    /// Solves `formation`. The table is in memory until it is [saved](Table::save).
+    ///
+    /// # Errors
+    ///
+    /// If the formation's settings do not go together, the table does not fit, or the build is cancelled.
+    pub fn build(&self, formation: &Formation) -> Result<Table, BuildError> {
+        formation.check()?;
+        let (digits, high_count) = index::split(formation);
+        let largest = digits.iter().fold(0, |largest, digit| digit.largest.max(largest));
+        if largest > LARGEST_ESTIMATED {
+            return Err(FormationError::TilesTooLarge.into());
+        }
+        // The tiles of `largest_grown` sum to less than twice the largest.
+        let by_cells = digits.iter().map(|digit| weight(digit.largest)).sum::<usize>() as u64;
+        let last_layer =
+            by_cells.min(formation.max_sum / 2).min(1 << formation.largest_grown()) as usize;
+        let precision = match formation.goal {
+            Some(_) => Precision { bytes: 2, full_scale: 1.0 },
+            // No tile has taken part in more merges than its exponent.
+            None => {
+                Precision { bytes: 4, full_scale: 2.0 * last_layer as f64 * f64::from(largest) }
+            }
+        };
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = if self.threads == 0 { cores() } else { self.threads }.min(MOST_THREADS);
+        let needs = Needs::of(formation, (&digits, high_count), last_layer, precision);
+        let guess =
+            if needs.boards <= QUICKLY_COUNTED { 0.0 } else { AFTERSTATE_SHARE * needs.boards };
+        let generous = needs.bytes(AFTERSTATE_SHARE * needs.boards, 1);
+        self.ensure_room(needs.bytes(guess, 1), generous, 0.0)?;
+        let threads = (2..=threads)
+            .rfind(|&threads| needs.bytes(guess, threads) <= self.memory as f64)
+            .unwrap_or(1);
+        let keys = Keys::new(formation, digits, last_layer).filter(|_| needs.is_indexable());
+        let keys = keys.ok_or(BuildError::OutOfMemory { needed: generous as u64 })?;
+        if largest > LARGEST_EXPONENT {
+            return Err(FormationError::TilesTooLarge.into());
+        }
+
+        let index = Index::new(&keys, high_count);
+        let lines = Lines::new(formation, &keys.digits, &index.units);
+        let game = Game {
+            formation,
+            keys: &keys,
+            index,
+            lines,
+            workers: Workers { threads, cancel: &self.cancel },
+        };
+        let (starts, mut report) = (game.starts(), self.reporter());
+        let (mut states, mut afterstates) = (0, 0);
+        let reached = game.reach(&starts, |layer, reached| {
+            states += count(&reached.states);
+            afterstates += count(&reached.afterstates);
+            report(needs.share_up_to(layer) / 2.0);
+        })?;
+        let needed = needs.bytes(afterstates as f64, 1);
+        self.ensure_room(needed, needed, needs.bytes_once_reached())?;
+        let report = |layer| report(1.0 - needs.share_up_to(layer) / 2.0);
+        let (pages, start_value) = match formation.goal {
+            Some(_) => game.solve::<f32>(reached, &starts, precision, report),
+            None => game.solve::<f64>(reached, &starts, precision, report),
+        }?;
+        let start_value = formation.is_whole_board().then_some(start_value);
+        let header = Header {
+            formation: formation.clone(),
+            keys,
+            precision,
+            start_value,
+            states,
+            afterstates,
+        };
+        Ok(Table::new(header, pages))
+    }
+
+    /// Refuses a build that needs `least` bytes, of which it has `taken` already, and says that it
+    /// needs `needed`.
+    fn ensure_room(&self, least: f64, needed: f64, taken: f64) -> Result<(), BuildError> {
+        let needed = needed.ceil() as u64;
+        if least > self.memory as f64 {
+            Err(BuildError::TooLarge { needed, limit: self.memory as u64 })
+        } else if !has_room((least - taken) as usize) {
+            Err(BuildError::OutOfMemory { needed })
+        } else {
+            Ok(())
+        }
+    }
+
+    fn reporter(&self) -> impl FnMut(f64) {
+        let (clock, mut due) = (Clock::start_if(self.report.is_some()), Duration::ZERO);
+        move |done| {
+            let elapsed = clock.elapsed();
+            if let Some(report) = self.report.as_ref().filter(|_| elapsed >= due) {
+                report(BuildProgress { done, elapsed });
+                due = elapsed + TIME_PER_REPORT;
+            }
+        }
+    }
+}
+
+impl Default for TableBuilder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for TableBuilder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("TableBuilder")
+            .field("threads", &self.threads)
+            .field("memory_limit", &self.memory)
+            .finish_non_exhaustive()
+    }
+}

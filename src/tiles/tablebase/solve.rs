@@ -1,0 +1,195 @@
+//! The pass down through the layers, which values the boards that were reached.
+//!
+//! An afterstate is worth the mean over its spawns, which lie in later layers. A state is worth its
+//! best allowed move, which stays in its own. So only the layers that one spawn can reach keep their
+//! values. Each value is worked out by one thread in one order, so threads change no bit of it.
+
+use std::collections::BTreeMap;
+
+use super::index::{BATCH, Layer};
+use super::keys::weight;
+use super::pages::{Page, PageWriter, Precision};
+use super::reach::{Game, Reached, Start};
+use super::steps::Step;
+use super::workers::{Cancelled, JOB_WORDS, jobs};
+
+/// How a value is kept while the pass needs it.
+pub(super) trait Value: Copy + Default + Into<f64> + Send + Sync {
+    const IS_SCORE: bool;
+    fn new(value: f64) -> Self;
+}
+
+/// A chance.
+impl Value for f32 {
+    const IS_SCORE: bool = false;
+
+    #[inline(always)]
+    fn new(value: f64) -> Self {
+        value as Self
+    }
+}
+
+/// A score, which needs more digits.
+impl Value for f64 {
+    const IS_SCORE: bool = true;
+
+    #[inline(always)]
+    fn new(value: f64) -> Self {
+        value
+    }
+}
+
+/// One kind of spawn, with the layer that it leads to and the values of its states.
+struct Spawn<'a, V> {
+    exponent: u8,
+    chance: f64,
+    layer: &'a Layer,
+    values: &'a [V],
+}
+
+impl Game<'_> {
+    /// Returns the pages, and the mean value of the starts. Calls `report` with each finished layer.
+    pub(super) fn solve<V: Value>(
+        &self,
+        mut reached: Vec<Reached>,
+        starts: &[Start],
+        precision: Precision,
+        mut report: impl FnMut(usize),
+    ) -> Result<(Vec<Page>, f64), Cancelled> {
+        let (mut pages, mut start_value) = (Vec::new(), 0.0);
+        let (mut afterstate_values, mut later) =
+            (Vec::new(), BTreeMap::<usize, (Layer, Vec<V>)>::new());
+        while let Some(Reached { states, afterstates }) = reached.pop() {
+            let number = reached.len();
+            if states.is_empty() {
+                continue;
+            }
+            // Only the values of reached boards are read, so a buffer need not be cleared.
+            let (layer, farthest) =
+                (self.index.layer(number), number + weight(self.formation.largest_spawn()));
+            let mut state_values =
+                later.split_off(&(farthest + 1)).pop_first().unwrap_or_default().1.1;
+            for values in [&mut state_values, &mut afterstate_values] {
+                values.reserve_exact(layer.len().saturating_sub(values.len()));
+                values.resize(values.len().max(layer.len()), V::default());
+            }
+
+            let spawns = self.formation.odds.exponents().filter_map(|(exponent, chance)| {
+                let (layer, values) = later.get(&(number + weight(exponent)))?;
+                Some(Spawn { exponent, chance, layer, values })
+            });
+            let spawns: Vec<_> = spawns.collect();
+            let written = self.value_afterstates(
+                (&layer, &afterstates),
+                &spawns,
+                precision,
+                &mut afterstate_values,
+            )?;
+            pages.extend(written.into_iter().flat_map(PageWriter::into_pages));
+            self.value_states((&layer, &states), &afterstate_values, &mut state_values)?;
+
+            for start in starts.iter().filter(|start| start.layer == number) {
+                start_value +=
+                    start.probability * state_values[self.index.of(&layer, start.code)].into();
+            }
+            later.insert(number, (layer, state_values));
+            report(number);
+        }
+        Ok((pages, start_value))
+    }
+
+    fn value_afterstates<V: Value>(
+        &self,
+        (layer, afterstates): (&Layer, &[u64]),
+        spawns: &[Spawn<'_, V>],
+        precision: Precision,
+        values: &mut [V],
+    ) -> Result<Vec<PageWriter>, Cancelled> {
+        let jobs = jobs(afterstates).zip(values.chunks_mut(64 * JOB_WORDS));
+        self.workers.run(
+            jobs,
+            || PageWriter::new(precision),
+            |pages, steps, (words, values)| {
+                let (first, mut last_block, mut key_offset) = (64 * words.start, u32::MAX, 0);
+                self.index.for_each_batch(layer, (afterstates, words), |batch| {
+                    let (mut sums, mut empty_counts) = ([0.0; BATCH], [0; BATCH]);
+                    let cells = steps.empty_cells(&self.index, batch, |from, count| {
+                        empty_counts[from] = count as u8
+                    });
+                    spawns.iter().for_each(|spawn| self.add_spawns(spawn, cells, &mut sums));
+                    for ((marked, sum), empty_count) in batch.iter().zip(sums).zip(empty_counts) {
+                        if marked.block != last_block {
+                            (last_block, key_offset) = (
+                                marked.block,
+                                self.index.key_offset(self.keys, layer, marked.block),
+                            );
+                        }
+                        let value = sum / f64::from(empty_count);
+                        values[marked.index as usize - first] = V::new(value);
+                        pages.push(key_offset + u64::from(marked.index), value);
+                    }
+                });
+                pages.end_page();
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn add_spawns<V: Value>(&self, spawn: &Spawn<'_, V>, cells: &[Step], sums: &mut [f64; BATCH]) {
+        for step in cells {
+            let state = self.index.of(spawn.layer, step.spawned(&self.index, spawn.exponent));
+            sums[usize::from(step.from)] += spawn.chance * spawn.values[state].into();
+        }
+    }
+
+    fn value_states<V: Value>(
+        &self,
+        (layer, states): (&Layer, &[u64]),
+        afterstates: &[V],
+        values: &mut [V],
+    ) -> Result<(), Cancelled> {
+        let may_go_on = layer.number <= self.keys.last_layer();
+        let jobs = jobs(states).zip(values.chunks_mut(64 * JOB_WORDS));
+        let done = self.workers.run(
+            jobs,
+            || (),
+            |(), steps, (words, values)| {
+                let first = 64 * words.start;
+                self.index.for_each_batch(layer, (states, words), |batch| {
+                    let (mut best, mut rewards) = ([0.0; BATCH], [[0; 2]; BATCH]);
+                    let moves = steps.moves(&self.lines, batch, |from, is_won| {
+                        best[from] = f64::from(u8::from(is_won));
+                        if V::IS_SCORE {
+                            rewards[from] = self.lines.rewards(batch[from].board);
+                        }
+                    });
+                    if may_go_on {
+                        self.take_best(layer, moves, (afterstates, &rewards), &mut best);
+                    }
+                    for (marked, best) in batch.iter().zip(best) {
+                        values[marked.index as usize - first] = V::new(best);
+                    }
+                });
+            },
+        );
+        done.map(drop)
+    }
+
+    #[inline(never)]
+    fn take_best<V: Value>(
+        &self,
+        layer: &Layer,
+        moves: &[Step],
+        (afterstates, rewards): (&[V], &[[u32; 2]; BATCH]),
+        best: &mut [f64; BATCH],
+    ) {
+        for &Step { code, from, by: axis } in moves {
+            let (mut value, best) =
+                (afterstates[self.index.of(layer, code)].into(), &mut best[usize::from(from)]);
+            if V::IS_SCORE {
+                value += f64::from(rewards[usize::from(from)][usize::from(axis % 2)]);
+            }
+            *best = if value > *best { value } else { *best };
+        }
+    }
+}

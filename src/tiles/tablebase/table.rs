@@ -1,0 +1,186 @@
+//! A table: its pages in memory, or in a file.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::file::{self, FileError, Header, Listing};
+use super::formation::Formation;
+use super::keys::Word;
+use super::pages::{self, Page};
+
+/// Large enough that the system's cost for each write does not count.
+const WRITE_BYTES: usize = 1 << 18;
+
+/// The exact value of every move in a [`Formation`]. It comes from a
+/// [`TableBuilder`](super::TableBuilder), or from a file. Threads may share one.
+///
+/// A chance is stored to within 0.00001, and a score to within a billionth of the sum of the
+/// largest board times its largest exponent.
+pub struct Table {
+    pub(super) header: Header,
+    directory: Vec<Listing>,
+    pages: Pages,
+}
+
+enum Pages {
+    InMemory(Vec<Box<[u8]>>),
+    InFile(SharedFile),
+}
+
+impl Table {
+    pub(super) fn new(header: Header, mut pages: Vec<Page>) -> Self {
+        pages.sort_unstable_by_key(|page| page.first_key);
+        let listings =
+            pages.iter().map(|page| (page.first_key, page.bytes.len() as u32, page.checksum));
+        let directory = file::directory(listings);
+        Self {
+            header,
+            directory,
+            pages: Pages::InMemory(pages.into_iter().map(|page| page.bytes).collect()),
+        }
+    }
+
+    /// Opens a saved table. This reads half a percent of a large file; each probe then reads and
+    /// checks a few KiB.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is not a table, or is cut short. Damage to a value shows only when
+    /// a probe or [`verify`](Self::verify) meets it.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        let file = File::open(path)?;
+        let (header, directory) = file::read_front(&file)?;
+        Ok(Self { header, directory, pages: Pages::InFile(SharedFile::from(file)) })
+    }
+
+    /// Reads the whole table, and checks every byte.
+    ///
+    /// # Errors
+    ///
+    /// If any page cannot be read, or is damaged.
+    pub fn verify(&self) -> Result<(), FileError> {
+        (0..self.directory.len()).try_for_each(|page| self.with_page(page, |_| ()))
+    }
+
+    /// Writes the table to a new file, which takes the place of `path` only once it is whole. Every
+    /// later version reads it.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails. Whatever was at `path` then stays.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        self.save_unless_cancelled(path, &AtomicBool::new(false))
+    }
+
+    /// [`save`](Self::save), which gives up once `cancel` is set.
+    ///
+    /// # Errors
+    ///
+    /// As `save`. After a cancellation, the error is of the kind [`io::ErrorKind::Interrupted`].
+    pub fn save_unless_cancelled(
+        &self,
+        path: impl AsRef<Path>,
+        cancel: &AtomicBool,
+    ) -> Result<(), FileError> {
+        // The table goes where a symbolic link points, and never in place of a device or a pipe.
+        let path = path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().into());
+        if path.exists() && !path.is_file() {
+            return Err(io::Error::other("a table can only be saved as an ordinary file").into());
+        }
+        let folder = path.parent().unwrap_or(&path);
+        let new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut out = BufWriter::with_capacity(WRITE_BYTES, new.as_file());
+        out.write_all(&file::front(&self.header, &self.directory))?;
+        for page in 0..self.directory.len() {
+            if cancel.load(Relaxed) {
+                return Err(io::Error::from(io::ErrorKind::Interrupted).into());
+            }
+            self.with_page(page, |bytes| out.write_all(bytes))??;
+        }
+        out.into_inner().map_err(io::Error::from)?.sync_data()?;
+        new.persist(path).map_err(io::Error::from)?;
+        Ok(())
+    }
+
+    /// What the table solves.
+    pub fn formation(&self) -> &Formation {
+        &self.header.formation
+    }
+
+    /// For a whole board, the value of a game before its two first tiles spawn: the best chance of the
+    /// goal, or the best expected score. It is not rounded as the values of moves are.
+    pub fn start_value(&self) -> Option<f64> {
+        self.header.start_value
+    }
+
+    /// The boards with the player to move that the build reached, up to symmetry.
+    pub fn states(&self) -> u64 {
+        self.header.states
+    }
+
+    /// The boards after a move and before its spawn whose values it holds, up to symmetry.
+    pub fn afterstates(&self) -> u64 {
+        self.header.afterstates
+    }
+
+    /// The bytes in its file.
+    pub fn file_size(&self) -> u64 {
+        file::file_size(&self.directory)
+    }
+
+    /// The value of an afterstate, if the build reached it.
+    pub(super) fn look_up(&self, word: &Word) -> Result<Option<f64>, FileError> {
+        let Some(key) = self.header.keys.key(word) else { return Ok(None) };
+        let pages_up_to_key = self.directory.partition_point(|page| page.first_key <= key);
+        let Some(page) = pages_up_to_key.checked_sub(1) else { return Ok(None) };
+        let distance = key - self.directory[page].first_key;
+        self.with_page(page, |bytes| pages::find(bytes, distance, self.header.precision))
+    }
+
+    fn with_page<T>(&self, page: usize, read: impl FnOnce(&[u8]) -> T) -> Result<T, FileError> {
+        let file = match &self.pages {
+            Pages::InMemory(pages) => return Ok(read(&pages[page])),
+            Pages::InFile(file) => file,
+        };
+        let Listing { offset, length, checksum, .. } = self.directory[page];
+        let mut bytes = vec![0; length as usize];
+        match read_at(file, &mut bytes, offset) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(FileError::CutShort),
+            Err(error) => Err(error.into()),
+            Ok(()) if crc32fast::hash(&bytes) == checksum => Ok(read(&bytes)),
+            Ok(()) => Err(FileError::Damaged),
+        }
+    }
+}
+
+/// Forked processes share a file's position, so reads must not use it.
+#[cfg(unix)]
+type SharedFile = File;
+
+#[cfg(unix)]
+fn read_at(file: &SharedFile, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(not(unix))]
+type SharedFile = std::sync::Mutex<File>;
+
+#[cfg(not(unix))]
+fn read_at(file: &SharedFile, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    let file = &mut *crate::lock::lock(file);
+    io::Seek::seek(file, io::SeekFrom::Start(offset))?;
+    io::Read::read_exact(file, bytes)
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Table")
+            .field("formation", self.formation())
+            .field("afterstates", &self.afterstates())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,54 @@
+//! The threads of a build.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{panic, thread};
+
+use super::steps::Steps;
+use crate::lock::lock;
+
+/// The words of a bitmap in one job: a millisecond or so. Each job ends its last page, so this is the
+/// same for any number of threads.
+pub(super) const JOB_WORDS: usize = 1 << 11;
+
+/// The words of each job in a bitmap.
+pub(super) fn jobs(bitmap: &[u64]) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
+    (0..bitmap.len()).step_by(JOB_WORDS).map(|first| first..bitmap.len().min(first + JOB_WORDS))
+}
+
+pub(super) struct Cancelled;
+
+#[derive(Clone, Copy)]
+pub(super) struct Workers<'a> {
+    pub(super) threads: usize,
+    pub(super) cancel: &'a AtomicBool,
+}
+
+impl Workers<'_> {
+    /// Does each job on one of the threads, and returns what each of those made of its own state.
+    /// The calling thread works too, so threads that the system refuses only cost time.
+    pub(super) fn run<J, S: Send>(
+        self,
+        jobs: impl ExactSizeIterator<Item = J> + Send,
+        new_state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, &mut Steps, J) + Sync,
+    ) -> Result<Vec<S>, Cancelled> {
+        let (threads, jobs) = (self.threads.min(jobs.len()), Mutex::new(jobs));
+        let next_job = || if self.cancel.load(Relaxed) { None } else { lock(&jobs).next() };
+        let worker = || {
+            let (mut state, mut steps) = (new_state(), Steps::new());
+            std::iter::from_fn(next_job).for_each(|job| work(&mut state, &mut steps, job));
+            state
+        };
+        let states = thread::scope(|scope| {
+            let start = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
+            let helpers: Vec<_> = (1..threads).map_while(start).collect();
+            let theirs = helpers
+                .into_iter()
+                .map(|helper| helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+            std::iter::once(worker()).chain(theirs).collect()
+        });
+        if self.cancel.load(Relaxed) { Err(Cancelled) } else { Ok(states) }
+    }
+}

@@ -1,0 +1,64 @@
+//! `table`, and `hint --table`.
+
+use serde_json::json;
+
+use crate::run::{command, run, slideroll};
+
+#[test]
+fn a_whole_board_has_a_value() {
+    let solved = slideroll("table 2x2 --json", "").json();
+    assert!((solved["value"].as_f64().unwrap() - 66.964_149).abs() < 1e-6);
+    assert_eq!(
+        solved,
+        json!({"value": solved["value"], "states": 110, "afterstates": 67, "bytes": solved["bytes"]})
+    );
+    assert!(slideroll("table 2x2 --goal 32", "").output().starts_with("chance of 32: 0.082887\n"));
+    // With no 4, the last tile of the chain never comes.
+    assert_eq!(slideroll("table 2x2 --goal 32 --odds 2:1 --json", "").json()["value"], 0.0);
+    assert_eq!(slideroll("table X./.. --goal 8 --json", "").json()["value"], json!(null));
+}
+
+#[test]
+fn a_saved_table_gives_hints_and_refuses_other_boards() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = |arguments: &str, input: &str| run(command(arguments).current_dir(&folder), input);
+    let built = here("table X../... --goal 16 --max-sum 30 --threads 2 --save t --json", "").json();
+    assert_eq!(built["bytes"], folder.path().join("t").metadata().unwrap().len());
+
+    let hint = here("hint --table t --json", "8 8 64 / . . 2").json();
+    assert_eq!(
+        (&hint["move"], &hint["values"]["R"], &hint["values"]["L"]),
+        (&json!("R"), &json!(1.0), &json!(0.0))
+    );
+    assert_eq!(
+        (&hint["values"]["U"], &hint["board"]),
+        (&json!(null), &json!([[8, 8, 64], [0, 0, 2]]))
+    );
+    let ran = here("hint --table t", "64 2 4 / 2 4 2\n8 8 2 / . . 2\n");
+    assert_eq!((ran.code, &*ran.stdout), (2, "over\n"));
+    assert!(
+        ran.stderr.contains("board 2 does not fit the table of X . . / . . .: each locked cell"),
+        "{ran:?}"
+    );
+
+    std::fs::write(folder.path().join("notes"), "2 2").unwrap();
+    here("hint --table notes", "2 2 / . .").assert_refused("notes: this is not a slideroll table");
+    here("hint --table t --effort 5", "2 2 / . .").assert_refused("cannot be used with");
+}
+
+#[test]
+fn bad_requests_are_refused_before_any_work() {
+    for (arguments, cause) in [
+        ("4x4 --goal 2048", "TiB of memory, but the limit is 4096 MiB"),
+        ("3x3 --memory 20", "but the limit is 20 MiB"),
+        ("5x5", "sides of 1 to 4"),
+        ("XX./..", "differ in length"),
+        ("2x2 --goal 12", "--goal: 12 is not a power of two"),
+        ("2x2 --odds 2", "such as 2:9,4:1"),
+        ("2x2 --odds 3:1", "3 cannot spawn"),
+        ("3x4 --goal 128 --save no/such/folder", "no/such/folder: "),
+        ("3x4 --goal 128 --save .", "an ordinary file"),
+    ] {
+        slideroll(&format!("table {arguments}"), "").assert_refused(cause);
+    }
+}

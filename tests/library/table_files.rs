@@ -1,0 +1,124 @@
+//! Tables that users have saved must open in every later release, so the files in `tables` never
+//! change. A new format adds its own beside them.
+
+use std::fs;
+use std::sync::atomic::AtomicBool;
+
+use slideroll::reference::formation::{Memo, Rules, move_values};
+use slideroll::tiles::tablebase::{FileError, ProbeError, Table};
+use slideroll::tiles::{SpawnOdds, TileBoard};
+
+use crate::probes::assert_forms_agree;
+use crate::tablebase::{board, formation, table};
+
+const CHANCE: &str = "tests/library/tables/chance-1.table";
+const SCORE: &str = "tests/library/tables/score-1.table";
+
+#[test]
+fn the_tables_of_format_1_open_whole() {
+    let chance = Table::open(CHANCE).unwrap();
+    let spawns = &[(2, 0.75), (4, 0.25)];
+    let odds = SpawnOdds::from_weights(spawns).unwrap();
+    assert_eq!(
+        *chance.formation(),
+        formation("X * . / . . 8", 32).with_max_sum(44).with_odds(odds)
+    );
+    let caps = &[((1, 2), 8)];
+    let rules = Rules {
+        locked: &[(0, 0)],
+        goal: Some(32),
+        goal_cells: &[(0, 1)],
+        caps,
+        max_sum: 44,
+        spawns,
+    };
+    for board in ["256 16 8 / 2 4 2", "256 . . / . 2 2", "256 4 16 / 8 2 ."].map(board) {
+        assert_forms_agree(
+            &chance,
+            &board,
+            move_values(&board.to_rows(), rules, &mut Memo::new()),
+            9,
+        );
+    }
+
+    let score = Table::open(SCORE).unwrap();
+    assert_eq!(
+        (score.states(), score.afterstates(), score.formation()),
+        (110, 67, &formation("2x2", 0))
+    );
+    assert!((score.start_value().unwrap() - 66.964_149).abs() < 1e-6);
+    let spawns = &[(2, 0.9), (4, 0.1)];
+    let rules =
+        Rules { locked: &[], goal: None, goal_cells: &[], caps: &[], max_sum: u64::MAX, spawns };
+    for board in ["2 . / . 4", "16 8 / 4 4", "8 2 / . 2"].map(board) {
+        assert_forms_agree(
+            &score,
+            &board,
+            move_values(&board.to_rows(), rules, &mut Memo::new()),
+            9,
+        );
+    }
+
+    // Had the stored values not been found, a probe would have worked them out without reading them.
+    let folder = tempfile::tempdir().unwrap();
+    for (table, path, board) in
+        [(chance, CHANCE, board("256 . . / . 2 2")), (score, SCORE, board("2 . / . 4"))]
+    {
+        table.save(folder.path().join("copy")).unwrap();
+        assert_eq!(fs::read(folder.path().join("copy")).unwrap(), fs::read(path).unwrap());
+        let allocations = allocation_counter::measure(|| _ = table.probe(&board).unwrap());
+        assert!(allocations.count_total <= 4, "{allocations:?}");
+    }
+}
+
+#[test]
+fn any_cut_or_changed_byte_is_an_error_and_never_a_wrong_value() {
+    let (whole, file) = (fs::read(SCORE).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let boards = ["2 . / . 4", "16 8 / 4 4", "8 2 / . 2"].map(board);
+    let expected = boards.clone().map(|board| Table::open(SCORE).unwrap().probe(&board).unwrap());
+    let open = |bytes: &[u8]| fs::write(&file, bytes).map(|()| Table::open(&file)).unwrap();
+    for place in 0..whole.len() {
+        let cut = open(&whole[..place]).unwrap_err();
+        assert!(
+            matches!((place, &cut), (0, FileError::NotATable) | (1.., FileError::CutShort)),
+            "{place}: {cut}"
+        );
+
+        let mut changed = whole.clone();
+        changed[place] ^= 1 << (place % 8);
+        let error = open(&changed).and_then(|table| {
+            for (board, expected) in boards.iter().zip(expected) {
+                match table.probe(board) {
+                    Ok(probe) => assert_eq!(probe, expected),
+                    Err(error) => assert!(matches!(error, ProbeError::File(FileError::Damaged))),
+                }
+            }
+            table.verify()
+        });
+        let is_told = matches!(
+            (place, &error),
+            (0..8, Err(FileError::NotATable))
+                | (8..12, Err(FileError::Version(_)))
+                | (12.., Err(FileError::Damaged))
+        );
+        assert!(is_told, "{place}: {error:?}");
+    }
+    assert!(matches!(open(&[&whole[..], &[0]].concat()), Err(FileError::Damaged)));
+    assert!(matches!(Table::open("Cargo.toml"), Err(FileError::NotATable)));
+    assert!(matches!(Table::open("no such file"), Err(FileError::Io(_))));
+}
+
+#[test]
+fn a_save_that_fails_leaves_the_old_file_and_nothing_else() {
+    let (folder, table) = (tempfile::tempdir().unwrap(), table("2x2", 16));
+    let path = folder.path().join("table");
+    fs::write(&path, "old").unwrap();
+    assert!(table.save_unless_cancelled(&path, &AtomicBool::new(true)).is_err());
+    assert!(table.save(folder.path()).is_err() && table.save(path.join("below")).is_err());
+    assert_eq!(
+        (fs::read_dir(&folder).unwrap().count(), fs::read(&path).unwrap()),
+        (1, b"old".into())
+    );
+    table.save(&path).unwrap();
+    assert_eq!(fs::metadata(&path).unwrap().len(), table.file_size());
+}

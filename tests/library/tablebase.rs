@@ -1,0 +1,213 @@
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use rand::RngExt;
+use slideroll::Direction::{Down, Left, Right, Up};
+use slideroll::reference::formation::{Memo, Rules, move_values};
+use slideroll::tiles::tablebase::{
+    BuildError, Formation, FormationError, Misfit, ProbeError, Table, TableBuilder,
+};
+use slideroll::tiles::{Board, FixedBoard, MoveSet, SmallBoard, SpawnOdds, TileBoard};
+
+use crate::probes::{assert_forms_agree, assert_probes_agree};
+use crate::random::seeded;
+
+pub fn formation(drawing: &str, goal: u64) -> Formation {
+    let formation: Formation = drawing.parse().unwrap();
+    if goal == 0 { formation } else { formation.with_goal(goal).unwrap() }
+}
+
+pub fn table(drawing: &str, goal: u64) -> Table {
+    TableBuilder::new().build(&formation(drawing, goal)).unwrap()
+}
+
+pub fn board(drawing: &str) -> Board {
+    drawing.parse().unwrap()
+}
+
+#[test]
+fn probes_agree_with_the_reference_on_random_formations() {
+    let telling = (0..400).map(|seed| {
+        let mut rng = seeded(seed);
+        assert_probes_agree(&mut |end| rng.random_range(0..end))
+    });
+    let telling: usize = telling.sum();
+    assert!(telling > 500, "only {telling} values were neither 0 nor 1");
+}
+
+#[track_caller]
+fn assert_start(table: &Table, expected: f64, within: f64) {
+    assert!((table.start_value().unwrap() - expected).abs() < within, "{:?}", table.start_value());
+}
+
+#[test]
+fn small_boards_have_their_published_values() {
+    assert_start(&table("2x2", 32), 0.082_887_289, 1e-7);
+    assert_start(&table("2x2", 0), 66.964_149, 1e-6);
+    assert_start(&table("3x2", 0), 480.258_272, 1e-6);
+    assert_start(&table("1x1", 0), 0.0, 1e-9);
+    assert_eq!(table("X./..", 8).start_value(), None);
+}
+
+#[test]
+#[ignore = "takes a minute, so only .ci/release runs it"]
+fn large_tables_have_their_published_values() {
+    assert_start(&table("3x3", 256), 0.995_709_643, 2e-6);
+    assert_start(&table("3x3", 512), 0.736_774_177, 2e-6);
+    let whole = table("3x3", 0);
+    assert_start(&whole, 5468.49, 0.005);
+    assert_eq!((whole.states(), whole.afterstates()), (48_713_519, 31_431_374));
+    let corner = TableBuilder::new()
+        .build(&formation("XXX./XXX./..../....", 256).with_max_sum(352))
+        .unwrap();
+    let probe =
+        corner.probe(&board("8192 4096 2048 4 / 256 512 1024 2 / . . . . / 2 . . .")).unwrap();
+    assert_eq!(format!("{:.4}", probe.value(Right).unwrap()), "0.9938");
+}
+
+/// These have layers of several jobs, without and with symmetry.
+#[test]
+fn threads_change_no_byte() {
+    let folder = tempfile::tempdir().unwrap();
+    let locked = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2)];
+    for (drawing, goal, locked, crowded) in [
+        (
+            "XXX./XXX./..../....",
+            32,
+            &locked[..],
+            "64 128 256 16 / 512 64 128 2 / 16 4 16 8 / 2 8 2 2",
+        ),
+        ("3x4", 16, &[], "8 2 4 2 / 2 4 8 4 / 8 2 . 2"),
+    ] {
+        let [alone, together] = [1, 3].map(|threads| {
+            let path = folder.path().join(threads.to_string());
+            TableBuilder::new()
+                .threads(threads)
+                .build(&formation(drawing, goal))
+                .unwrap()
+                .save(&path)
+                .unwrap();
+            std::fs::read(path).unwrap()
+        });
+        assert!(alone == together && alone.len() > 1 << 19);
+
+        let spawns = &[(2, 0.9), (4, 0.1)];
+        let rules = Rules {
+            locked,
+            goal: Some(goal),
+            goal_cells: &[],
+            caps: &[],
+            max_sum: u64::MAX,
+            spawns,
+        };
+        let expected = move_values(&board(crowded).to_rows(), rules, &mut Memo::new());
+        assert_forms_agree(
+            &Table::open(folder.path().join("3")).unwrap(),
+            &board(crowded),
+            expected,
+            9,
+        );
+    }
+}
+
+#[test]
+fn a_probe_tells_forbidden_and_winning_moves_on_every_kind_of_board() {
+    let (table, drawing) = (table("X../...", 16), "64 8 8 / 2 . .");
+    let probe = table.probe(&board(drawing)).unwrap();
+    let moves = |moves: &[_]| moves.iter().copied().collect::<MoveSet>();
+    assert_eq!((probe.winning, probe.allowed), (moves(&[Left]), moves(&[Left, Down])));
+    assert_eq!(
+        (probe.best, probe.values[..3].to_vec()),
+        (Some(Left), vec![Some(1.0), None, Some(0.0)])
+    );
+    assert_eq!(table.probe(&drawing.parse::<SmallBoard<2, 3>>().unwrap()).unwrap(), probe);
+    assert_eq!(table.probe(&drawing.parse::<FixedBoard<2, 3>>().unwrap()).unwrap(), probe);
+    assert_eq!(table.probe(&board("64 2 4 / 2 4 2")).unwrap().best, None);
+    assert_eq!(table.probe(&board("64 . . / . . 2")).unwrap().best, Some(Left));
+    assert_eq!(table.probe(&board("64 . . / . . 2")).unwrap().allowed, moves(&[Left, Up]));
+}
+
+#[test]
+fn a_board_that_does_not_fit_is_told_why() {
+    let limited =
+        TableBuilder::new().build(&formation("X X . / . . 8", 32).with_max_sum(24)).unwrap();
+    for (drawing, why) in [
+        ("64 32 / 2 2", Misfit::Shape),
+        ("64 32 1 / . . .", Misfit::TileOfOne),
+        ("64 16 2 / . . .", Misfit::LockedTooSmall { least: 32 }),
+        ("64 . 128 / . . .", Misfit::LockedTooSmall { least: 32 }),
+        (". . . / 2 64 64", Misfit::LockedPair),
+        ("128 64 32 / . . .", Misfit::AlreadyWon),
+        ("128 64 . / . . 16", Misfit::PastCap { tile: 16 }),
+        ("128 64 16 / 8 4 2", Misfit::PastSum { sum: 30 }),
+    ] {
+        let probe = limited.probe(&board(drawing));
+        assert!(
+            matches!(probe, Err(ProbeError::Misfit(misfit)) if misfit == why),
+            "{drawing}: {probe:?}"
+        );
+    }
+    // No game of three free cells makes two 16s, and they would go on to merge with the 32.
+    let probe = table("X./..", 0).probe(&board("32 2 / 16 16"));
+    assert!(matches!(probe, Err(ProbeError::Misfit(Misfit::LockedTooSmall { .. }))), "{probe:?}");
+}
+
+#[test]
+fn a_formation_that_makes_no_sense_is_refused() {
+    use FormationError::*;
+    for (drawing, error) in [
+        ("5x4", Shape { rows: 5, columns: 4 }),
+        ("", Shape { rows: 0, columns: 0 }),
+        ("XX./..", Ragged),
+        ("xx../....", Character('x')),
+        ("X 6 / . .", Tile(6)),
+    ] {
+        assert_eq!(drawing.parse::<Formation>(), Err(error), "{drawing}");
+    }
+    let huge = SpawnOdds::from_weights(&[(16_384, 1.0)]).unwrap();
+    for (formation, error) in [
+        (formation("XX", 8), NoFreeCell),
+        (formation("X*", 0), NoGoal),
+        (formation("2x2", 4), Spawn(4)),
+        (formation("2 . .", 8), Spawn(4)),
+        (formation("2x2", 8).with_max_sum(0), Spawn(4)),
+        (formation("2x3", 0).with_odds(huge), TilesTooLarge),
+    ] {
+        assert_eq!(TableBuilder::new().build(&formation).unwrap_err(), error.into());
+    }
+}
+
+#[test]
+fn a_table_that_cannot_fit_says_what_would_do_and_keeps_to_that() {
+    for (drawing, goal) in [("4x4", 0), ("4x4", 2048), ("3x4", 512)] {
+        let error = TableBuilder::new().build(&formation(drawing, goal)).unwrap_err();
+        assert!(
+            matches!(error, BuildError::TooLarge { needed, limit } if needed > 10 * limit),
+            "{error}"
+        );
+    }
+    for (drawing, goal) in [("XXX./XXX./..../....", 32), ("2x4", 0), ("3x3", 32)] {
+        let (formation, mut builder) = (formation(drawing, goal), TableBuilder::new());
+        let refused = builder.threads(1).memory_limit(1 << 20).build(&formation);
+        let Err(BuildError::TooLarge { needed, .. }) = refused else { panic!("{refused:?}") };
+        builder.memory_limit(needed as usize);
+        let used = allocation_counter::measure(|| _ = builder.build(&formation).unwrap()).bytes_max;
+        // Asking the system for room takes 8 MiB more for a moment, and touches none of it.
+        assert!(used <= needed + (9 << 20), "{drawing}: {used} of {needed}");
+    }
+}
+
+#[test]
+fn progress_is_reported_and_can_cancel() {
+    let (flag, reports) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+    let mut builder = TableBuilder::new();
+    builder.cancel_flag(flag.clone()).on_progress({
+        let reports = reports.clone();
+        move |progress| {
+            reports.lock().unwrap().push(progress.done);
+            flag.store(true, Relaxed);
+        }
+    });
+    assert_eq!(builder.build(&formation("3x3", 0)).unwrap_err(), BuildError::Cancelled);
+    assert!(matches!(reports.lock().unwrap()[..], [done] if done < 0.01));
+}
