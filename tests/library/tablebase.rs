@@ -147,6 +147,9 @@ fn a_board_that_does_not_fit_is_told_why() {
             "{drawing}: {probe:?}"
         );
     }
+    // Transposed, this board has the 16 outside the goal cell, and would fit.
+    let probe = table("X*/..", 16).probe(&board("4096 16 / 2 ."));
+    assert!(matches!(probe, Err(ProbeError::Misfit(Misfit::AlreadyWon))), "{probe:?}");
     // No game of three free cells makes two 16s, and they would go on to merge with the 32.
     let probe = table("X./..", 0).probe(&board("32 2 / 16 16"));
     assert!(matches!(probe, Err(ProbeError::Misfit(Misfit::LockedTooSmall { .. }))), "{probe:?}");
@@ -157,6 +160,7 @@ fn a_formation_that_makes_no_sense_is_refused() {
     use FormationError::*;
     for (drawing, error) in [
         ("5x4", Shape { rows: 5, columns: 4 }),
+        ("4X5", Shape { rows: 4, columns: 5 }),
         ("", Shape { rows: 0, columns: 0 }),
         ("XX./..", Ragged),
         ("xx../....", Character('x')),

@@ -95,7 +95,7 @@ struct Size(u64);
 
 impl fmt::Display for Size {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let units = [("MiB", 20), ("GiB", 30), ("TiB", 40)];
+        let units = [("bytes", 0), ("KiB", 10), ("MiB", 20), ("GiB", 30), ("TiB", 40)];
         let (unit, bits) =
             units.into_iter().find(|(_, bits)| self.0 >> bits < 10_000).unwrap_or(("PiB", 50));
         write!(out, "{} {unit}", self.0.div_ceil(1 << bits))

@@ -19,8 +19,8 @@ impl FromStr for Formation {
     type Err = FormationError;
 
     fn from_str(text: &str) -> Result<Self, FormationError> {
-        // A small x is never a locked cell, so this is never a row of two caps.
-        if let Some((rows, columns)) = text.trim().split_once('x')
+        // `4X4` could also be a locked cell between two caps, which is drawn `4 X 4`.
+        if let Some((rows, columns)) = text.trim().split_once(['x', 'X'])
             && let (Ok(rows), Ok(columns)) = (rows.parse(), columns.parse())
         {
             return Self::new(rows, columns);

@@ -16,7 +16,8 @@ use crate::tiles::boards::{Board, MoveSet, Symmetry, TileBoard};
 #[non_exhaustive]
 pub struct Probe {
     /// The move with the highest value, or `None` if no move is legal. Of equals, one that wins at
-    /// once comes first, then one that is allowed, and then the first in [`Direction::ALL`].
+    /// once comes first, then one that is allowed, and then the first in [`Direction::ALL`]. So it is
+    /// a forbidden move only if none is [`allowed`](Self::allowed), which ends the formation's game.
     pub best: Option<Direction>,
     /// For each of [`Direction::ALL`]: the chance of the goal, or the score to come with that move's
     /// reward. It is 0 for a move that the formation forbids, and `None` for one that is not legal.
@@ -71,7 +72,7 @@ pub enum Misfit {
     /// Two locked tiles side by side are equal, so they would merge.
     #[error("two locked tiles side by side are equal, so they would merge")]
     LockedPair,
-    /// The goal has been reached.
+    /// The goal has been reached. Where it counts in every cell, so has any larger tile.
     #[error("it has reached the goal already")]
     AlreadyWon,
     /// A free tile is above the cap of its cell.
@@ -106,7 +107,8 @@ impl Table {
     /// The value of each move of a board, which has real tiles in the locked cells.
     ///
     /// The board may be turned, flipped or transposed. If it fits the formation in several ways, the
-    /// first in [`Symmetry::ALL`] counts, which is the board as it stands.
+    /// first in [`Symmetry::ALL`] counts, which is the board as it stands. That holds for a board that
+    /// has won, too.
     ///
     /// A board that the build reached takes some microseconds. Any other is worked out from those
     /// that it leads to. That is usually as quick, but with tiles that no game of the formation makes,
@@ -155,6 +157,7 @@ impl Table {
         for (form, symmetry) in board.symmetric_forms().zip(Symmetry::ALL) {
             match self.check_fit(&exponents(&form)) {
                 Ok(()) => return Ok((form, directions.map(|to| symmetry.map_direction(to)))),
+                Err(Misfit::AlreadyWon) => return Err(Misfit::AlreadyWon),
                 Err(misfit) => closest = closest.max(misfit),
             }
         }
