@@ -43,6 +43,8 @@ def test_ctrl_c_ends_an_endless_call(call):
 import signal, threading, numpy, slideroll
 board = 2 ** numpy.random.default_rng(1).integers(1, 11, (64, 64))
 board[1:4, 1:4] = 0
+# A background job of a shell script inherits Ctrl-C as ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
 try:
     slideroll.{call}
