@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
-use slideroll::tiles::{Board, BoardError, Expectimax, Solver, TileBoard};
+use slideroll::tiles::{Board, BoardError, Player, Solver, TileBoard};
 use slideroll::{Cell, Direction};
 
 use crate::errors::value_error;
@@ -87,7 +87,7 @@ pub fn hint(
         )));
     }
     on_a_thread(py, move |cancel| {
-        let mut player = Expectimax::new();
+        let mut player = Player::new();
         player.time_limit(duration(time_limit)).cancel_flag(cancel);
         if let Some(nodes) = effort {
             player.effort(nodes);

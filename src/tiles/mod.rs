@@ -22,6 +22,9 @@ mod expectimax;
 #[cfg(feature = "tablebase")]
 pub mod tablebase;
 
+#[cfg(feature = "tablebase")]
+mod player;
+
 pub use best_tile::{Outcome, Progress, Solver, Statistics, best_tile};
 pub(crate) use boards::tile::checked_bit_length;
 pub use boards::{
@@ -30,5 +33,7 @@ pub use boards::{
     TupleError,
 };
 pub use expectimax::{Advice, Expectimax};
-pub use game::{Batch, BatchError, BatchGame, Game, StepAllError, Turn, step_all};
+pub use game::{Batch, BatchError, BatchGame, Game, ReplayError, StepAllError, Turn, step_all};
 pub use limits::Stop;
+#[cfg(feature = "tablebase")]
+pub use player::{EndgameError, Endgames, Hint, Player, Source};

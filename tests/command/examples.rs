@@ -53,4 +53,5 @@ fn tune_reports_new_weights_each_generation() {
     let report = output("tune", &["2", "1", "0"], "");
     let weights: Vec<_> = report.lines().filter_map(|line| line.split_once('[')).collect();
     assert!(weights.len() == 2 && weights[0].1 != weights[1].1, "{report}");
+    assert_eq!(report.matches(" reached 32768 in ").count(), 2, "{report}");
 }

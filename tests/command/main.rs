@@ -1,6 +1,7 @@
 //! The command and the examples, run as processes. What these tests pin is promised to users.
 #![cfg(feature = "cli")]
 
+mod bots;
 mod check;
 mod examples;
 mod generate;

@@ -47,6 +47,53 @@ fn a_step_spawns_exactly_when_the_board_moved() {
 }
 
 #[test]
+fn a_turn_tells_its_spawn_and_a_game_replays_from_those() {
+    fn check<B: TileBoard>(start: B) {
+        let (odds, rng) =
+            (SpawnOdds::from_weights(&[(2, 5.0), (4, 2.0), (64, 1.0)]).unwrap(), &mut seeded(3));
+        let mut game = Game::start(start, odds, rng);
+        let mut replayed = game.clone();
+        for _ in 0..300 {
+            let Some(direction) = game.board().legal_moves().choose(rng) else { break };
+            let afterstate = game.board().slide(direction).unwrap().board;
+            let turn = game.step(direction, rng).unwrap();
+            let (cell, tile) = turn.spawned().unwrap();
+            assert_eq!(afterstate.get(cell), Some(0));
+            assert_eq!(&afterstate.with_tile(cell, tile).unwrap(), game.board());
+            assert_eq!((replayed.replay(direction, cell, tile), &replayed), (Ok(turn), &game));
+        }
+        assert!(game.score() > 0);
+    }
+    check(SmallBoard::<4, 4>::new());
+    check(FixedBoard::<8, 8>::new());
+    for drawing in [". . . / . . . / . . .", "1 . . / . . 4 / . . ."] {
+        check(drawing.parse::<Board>().unwrap());
+    }
+    check(Board::new(9, 64).unwrap());
+    assert_eq!(Turn::default().spawned(), None);
+}
+
+#[test]
+fn a_step_that_no_game_makes_is_not_replayed() {
+    use slideroll::tiles::ReplayError::*;
+    let before =
+        Game::<FixedBoard<2, 2>>::resume("2 2 / . .".parse().unwrap(), 8, SpawnOdds::default());
+    for (direction, (row, column), tile, error) in [
+        (Up, (1, 0), 2, Idle(Up)),
+        (Left, (0, 0), 2, NotEmpty(Cell::new(0, 0))),
+        (Left, (2, 0), 2, NotEmpty(Cell::new(2, 0))),
+        (Left, (0, 1), 8, Tile(8)),
+        (Left, (0, 1), 0, Tile(0)),
+    ] {
+        let mut game = before;
+        assert_eq!(
+            (game.replay(direction, Cell::new(row, column), tile), game),
+            (Err(error), before)
+        );
+    }
+}
+
+#[test]
 fn a_batch_steps_as_its_games_do_and_allocates_nothing() {
     fn check<B: TileBoard>(empty: B) {
         let (odds, mut rng, mut twin_rng) = (SpawnOdds::default(), seeded(1), seeded(1));

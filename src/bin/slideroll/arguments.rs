@@ -133,18 +133,21 @@ Output: L, U, R or D for each board, or \"over\" if it has no move.
 
 Examples:
   echo '[[2, 2, 0], [0, 4, 0], [8, 0, 0]]' | slideroll hint
-  slideroll hint position.txt --effort 50000000 --time-limit 2 --json")]
+  slideroll hint position.txt --effort 50000000 --time-limit 2 --json
+  slideroll hint --stream --endgames tables")]
 pub struct Hint {
     /// The input; none or - is standard input
     pub file: Option<PathBuf>,
-    /// The budget of nodes for a move; roomy boards take less [default: 150000]
-    #[arg(long, value_name = "NODES")]
-    pub effort: Option<u64>,
+    #[command(flatten)]
+    pub player: Player,
+    /// Answer each line at once as one board; a bad line gets an error in its place
+    #[arg(long)]
+    pub stream: bool,
     /// Stop searching after this long, print the best moves so far, and exit with 3
     #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds)]
     pub time_limit: Option<Duration>,
     /// Give the exact values from this file of `slideroll table`, instead of searching
-    #[arg(long, value_name = "TABLE", conflicts_with_all = ["effort", "time_limit"])]
+    #[arg(long, value_name = "TABLE", conflicts_with_all = ["effort", "odds", "endgames", "time_limit"])]
     pub table: Option<PathBuf>,
     /// Print a JSON object for each board, with the values of all four moves
     #[arg(long)]
@@ -155,26 +158,45 @@ pub struct Hint {
 #[command(after_help = "\
 Examples:
   slideroll selfplay --games 4
-  slideroll selfplay --size 3x3 --games 100 --seed 1 --effort 10000 --json")]
+  slideroll selfplay --size 3x3 --games 100 --seed 1 --effort 10000 --json
+  slideroll selfplay --endgames tables --from '16384 8192 4096 . / 2048 1024 . . / . . . . / . . . 2'")]
 pub struct Selfplay {
     /// The board: a side or ROWSxCOLUMNS, up to 8x8
     #[arg(long, value_name = "SIZE", value_parser = notation::parse_size, default_value = "4x4")]
     pub size: (usize, usize),
+    /// Start from this board, written out or in a file
+    #[arg(long, value_name = "BOARD", conflicts_with = "size")]
+    pub from: Option<PathBuf>,
     /// The number of games
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     pub games: u32,
     /// The same seed gives the same games [default: a new one]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
-    /// The budget of nodes for a move; roomy boards take less [default: 150000]
-    #[arg(long, value_name = "NODES")]
-    pub effort: Option<u64>,
+    #[command(flatten)]
+    pub player: Player,
+    /// Write a JSON object for each move to FILE, replacing it
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
     /// The most games at once [default: all cores]
     #[arg(long, value_name = "T")]
     pub threads: Option<NonZeroUsize>,
     /// Print a JSON object for each game instead of the summary
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Player {
+    /// The budget of nodes for a move; roomy boards take less [default: 150000]
+    #[arg(long, value_name = "NODES")]
+    pub effort: Option<u64>,
+    /// The tiles that spawn, each with a weight
+    #[arg(long, value_name = "TILE:WEIGHT,...", value_parser = notation::parse_odds, default_value = "2:9,4:1")]
+    pub odds: SpawnOdds,
+    /// Play 4x4 with the tables in DIR, building them if need be (1 GB)
+    #[arg(long, value_name = "DIR")]
+    pub endgames: Option<PathBuf>,
 }
 
 #[derive(Args)]

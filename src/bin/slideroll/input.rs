@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::Path;
 
 use same_file::Handle;
@@ -13,6 +13,8 @@ use crate::arguments::Shared;
 use crate::exit::Failure;
 use crate::{console, plural};
 
+/// Of `hint --stream`. The largest board takes a tenth of this.
+const LONGEST_LINE: u64 = 1 << 20;
 pub const COUNT_HINT: &str = "if the first number counts the cases, add --count";
 
 /// Reads every case, so that no answer is printed for an input with a bad part.
@@ -44,6 +46,47 @@ pub fn read_positions(file: Option<&Path>) -> Result<Vec<Board>, Failure> {
     Ok(read_and_warn(file, count_hint, |source| text::read_positions(source, Layout::Plain))?.cases)
 }
 
+/// Reads a board from each line as it comes, or says why the line has none.
+pub fn position_lines(
+    file: Option<&Path>,
+) -> Result<impl Iterator<Item = Result<Result<Board, String>, Failure>>, Failure> {
+    let (mut source, mut line) = (BufReader::new(open(file)?), Vec::new());
+    let mut next = move || {
+        line.clear();
+        if source.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64 == LONGEST_LINE {
+            if !line.ends_with(b"\n") {
+                source.skip_until(b'\n')?;
+            }
+            return Ok(Some(Err("the line has 1 MiB or more".into())));
+        }
+        io::Result::Ok((!line.is_empty()).then(|| one_position(&line)))
+    };
+    Ok(std::iter::from_fn(move || {
+        next().map_err(|why| Failure::in_file(name(file), why)).transpose()
+    }))
+}
+
+/// The board of `selfplay --from`: that in the file with this name, or else the text itself.
+pub fn start_position(argument: &Path) -> Result<Board, Failure> {
+    let board = if argument.exists() || named(Some(argument)).is_none() {
+        only(read_positions(Some(argument))?)
+    } else {
+        one_position(argument.as_os_str().as_encoded_bytes())
+            .map_err(|why| format!("no file has that name, and it is no board: {why}"))
+    };
+    board.map_err(|why| Failure::new(format_args!("--from: {why}")))
+}
+
+fn one_position(text: &[u8]) -> Result<Board, String> {
+    only(text::read_positions(text, Layout::Plain).map_err(|error| error.to_string())?.cases)
+}
+
+fn only(boards: Vec<Board>) -> Result<Board, String> {
+    let [board] = <[_; 1]>::try_from(boards)
+        .map_err(|boards| format!("expected one board, but there are {}", boards.len()))?;
+    Ok(board)
+}
+
 /// Says so if the input states another answer for the case with this index.
 pub fn compare_answer(file: Option<&Path>, stated: &[StatedAnswer], case: usize, ours: u128) {
     if let Ok(found) = stated.binary_search_by_key(&case, |answer| answer.case)
@@ -66,24 +109,24 @@ fn name(file: Option<&Path>) -> &Path {
     named(file).unwrap_or(Path::new("<stdin>"))
 }
 
+fn open(file: Option<&Path>) -> Result<Box<dyn Read>, Failure> {
+    Ok(match named(file) {
+        Some(path) => Box::new(File::open(path).map_err(|error| Failure::in_file(path, error))?),
+        None => Box::new(io::stdin()),
+    })
+}
+
 pub fn read_and_warn<T>(
     file: Option<&Path>,
     count_hint: &str,
     reader: impl FnOnce(Box<dyn Read>) -> Result<Input<T>, ReadError>,
 ) -> Result<Input<T>, Failure> {
     let name = name(file);
-    let source: Box<dyn Read> = match named(file) {
-        Some(path) => Box::new(File::open(path).map_err(|error| Failure::in_file(path, error))?),
-        None => {
-            if io::stdin().is_terminal() {
-                let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
-                console::say(format_args!("type or paste the input, then press {key}"));
-            }
-            Box::new(io::stdin())
-        }
-    };
-
-    let input = reader(source).map_err(|error| match error.source() {
+    if named(file).is_none() && io::stdin().is_terminal() {
+        let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+        console::say(format_args!("type or paste the input, then press {key}"));
+    }
+    let input = reader(open(file)?).map_err(|error| match error.source() {
         Some(cause) => Failure::in_file(name, cause),
         None if error.looks_counted() => {
             Failure::in_file(name, format_args!("{error}\nhint: {count_hint}"))
@@ -103,7 +146,7 @@ pub fn read_and_warn<T>(
     Ok(input)
 }
 
-fn is_the_input(picture: &Path, file: Option<&Path>) -> bool {
+pub fn is_the_input(picture: &Path, file: Option<&Path>) -> bool {
     // Opening a pipe just to compare it could block, or eat its data.
     if !picture.is_file() || file.is_some_and(|file| !file.is_file()) {
         return false;

@@ -1,12 +1,14 @@
 //! The `slideroll` command.
 
 mod arguments;
+mod building;
 mod check;
 mod commands;
 mod console;
 mod exit;
 mod files;
 mod format;
+mod hints;
 mod input;
 mod json;
 mod notation;

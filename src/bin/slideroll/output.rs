@@ -55,6 +55,7 @@ impl Shared {
             Some((total, noun)) => {
                 format!("{} of {} left undone", total - self.finished, counted(total, noun))
             }
+            None if self.finished > 0 => format!("{} answered", counted(self.finished, "line")),
             None => "nothing was answered".into(),
         }
     }

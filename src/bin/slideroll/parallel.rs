@@ -1,6 +1,7 @@
 //! Numbered jobs on several threads, with their results in order.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, Scope, ScopedJoinHandle};
@@ -12,6 +13,11 @@ use crate::memory;
 const MOST_THREADS: usize = 256;
 /// How often the calling thread gets a turn while no result comes.
 const TICK: Duration = Duration::from_millis(100);
+
+/// The value of `--threads`, or one for each core.
+pub fn threads(wanted: Option<NonZeroUsize>) -> usize {
+    wanted.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
 
 /// Starts a thread, unless the system refuses it or is short of memory.
 pub fn try_spawn<'scope, T: Send + 'scope>(

@@ -1,23 +1,83 @@
-//! The built-in player.
+//! The built-in player, as the flags set it up.
 
-use slideroll::tiles::{Board, Expectimax};
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use indicatif::HumanBytes;
+use slideroll::tiles::tablebase::BuildError;
+use slideroll::tiles::{Board, EndgameError, Endgames, Player, SpawnOdds, TileBoard};
 
 use crate::exit::Failure;
-use crate::{memory, signals};
+use crate::{arguments, building, console, memory, signals};
 
 /// The move tables and the evaluation's, which abort if they are refused.
 const TABLE_BYTES: usize = 12 << 20;
 
-pub fn ensure_room() -> Result<(), Failure> {
-    let refused = || Failure::new("there is not enough memory for the player's tables");
-    memory::has_room(TABLE_BYTES).then_some(()).ok_or_else(refused)
+/// Makes players that share the endgame tables.
+pub struct Players<'a> {
+    arguments: &'a arguments::Player,
+    endgames: Option<Arc<Endgames>>,
+    has_warned: bool,
 }
 
-pub fn new(effort: Option<u64>) -> Expectimax<'static, Board> {
-    let mut player = Expectimax::new();
-    player.cancel_flag(signals::cancel_flag().clone());
-    if let Some(nodes) = effort {
-        player.effort(nodes);
+impl<'a> Players<'a> {
+    pub fn new(arguments: &'a arguments::Player) -> Result<Self, Failure> {
+        let refused = || Failure::new("there is not enough memory for the player's tables");
+        memory::has_room(TABLE_BYTES).then_some(()).ok_or_else(refused)?;
+        Ok(Self { arguments, endgames: None, has_warned: false })
     }
-    player
+
+    /// Opens or builds the endgame tables for the first board that they serve, and then gives true.
+    /// Warns of the first that they do not.
+    pub fn prepare_for(
+        &mut self,
+        board: &Board,
+        threads: Option<NonZeroUsize>,
+    ) -> Result<bool, Failure> {
+        let Some(folder) = self.arguments.endgames.as_deref() else { return Ok(false) };
+        if (board.rows(), board.columns(), self.arguments.odds) != (4, 4, SpawnOdds::default()) {
+            if !std::mem::replace(&mut self.has_warned, true) {
+                console::say(
+                    "warning: the endgame tables serve only 4x4 with the odds 2:9,4:1, so the search plays",
+                );
+            }
+            return Ok(false);
+        }
+        if self.endgames.is_some() {
+            return Ok(false);
+        }
+        let name = folder.display().to_string();
+        let announce = move |bytes| {
+            console::say(format_args!(
+                "building {} of endgame tables in {name}",
+                HumanBytes(bytes)
+            ));
+        };
+        let builder = building::builder(threads);
+        let opened =
+            signals::stopping_by_itself(|| Endgames::open_or_build(folder, builder, announce));
+        self.endgames = Some(Arc::new(opened?));
+        Ok(true)
+    }
+
+    pub fn player(&self) -> Player {
+        let mut player = Player::new();
+        player.odds(self.arguments.odds).cancel_flag(signals::cancel_flag().clone());
+        if let Some(nodes) = self.arguments.effort {
+            player.effort(nodes);
+        }
+        if let Some(endgames) = &self.endgames {
+            player.endgames(endgames.clone());
+        }
+        player
+    }
+}
+
+impl From<EndgameError> for Failure {
+    fn from(error: EndgameError) -> Self {
+        match error {
+            EndgameError::Build(BuildError::Cancelled) => Self::Interrupted,
+            _ => Self::new(error),
+        }
+    }
 }

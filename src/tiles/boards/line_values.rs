@@ -45,16 +45,17 @@ impl LineValues {
         table
     }
 
-    /// The sum over the rows and the columns of a board of up to `ROWS` by `COLUMNS`.
+    /// The sum over the rows of a board of up to `ROWS` by `COLUMNS`, and `of_columns` over those.
     #[inline(always)]
     pub(crate) fn sum<const ROWS: usize, const COLUMNS: usize>(
         &self,
+        of_columns: &Self,
         board: ByteRows<ROWS>,
     ) -> f32 {
         let is_small = all_at_most(&board.words, SHORT_LARGEST);
         let columns: [u64; COLUMNS] = transposed(board.words);
         self.sum_of(&board.words[..board.rows], board.columns, is_small)
-            + self.sum_of(&columns[..board.columns], board.rows, is_small)
+            + of_columns.sum_of(&columns[..board.columns], board.rows, is_small)
     }
 
     #[inline(always)]

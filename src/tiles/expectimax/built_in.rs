@@ -4,7 +4,7 @@
 use super::evaluation::Evaluation;
 use super::line_sum::LineSum;
 use super::search::{Aim, Found, Search, Settings, Valuer};
-use super::weights::{Formula, Weights};
+use super::weights::{Formula, Lines, Weights};
 use crate::Direction;
 use crate::once::BuiltOnce;
 use crate::tiles::boards::line_values::LineValues;
@@ -14,17 +14,19 @@ use crate::tiles::boards::{Board, BoardJob, OverflowError, Symmetry, TileBoard};
 
 fn formula() -> &'static Formula {
     static FORMULA: BuiltOnce<Formula> = BuiltOnce::new();
-    FORMULA.get_or_init(|| Box::new(Formula::new(Weights::TUNED)))
+    FORMULA.get_or_init(|| Box::new(Formula::new(Weights::TUNED, Lines::Rows)))
 }
 
 fn evaluation() -> LineSum<&'static LineValues> {
     static VALUES: BuiltOnce<LineValues> = BuiltOnce::new();
-    LineSum(VALUES.get_or_init(|| Box::new(LineValues::new(|line| formula().line(line)))))
+    let values = VALUES.get_or_init(|| Box::new(LineValues::new(|line| formula().line(line))));
+    LineSum { rows: values, columns: values }
 }
 
-/// Keeps the search for the last shape, and for whether that board had exponents.
+/// Keeps the search for the last shape, for whether that board had exponents, and for whether it had
+/// endgame tables.
 #[derive(Default)]
-pub(super) struct BuiltIn(Option<((usize, usize, bool), AnySearch)>);
+pub(super) struct BuiltIn(Option<((usize, usize, bool, bool), AnySearch)>);
 
 type AnySearch = Box<dyn Valuer<Board>>;
 
@@ -33,9 +35,14 @@ impl<B: TileBoard> Valuer<B> for BuiltIn {
         let (general, is_tall): (Board, _) = (board.clone().into(), board.rows() > board.columns());
         let wide = if is_tall { general.transposed() } else { general };
         let least = wide.canonical().0;
-        let kind = (least.rows(), least.columns(), least.exponent_rows(Private).is_some());
+        let has_exponents = least.exponent_rows(Private).is_some();
+        let kind = (least.rows(), least.columns(), has_exponents, settings.has_endgames);
         self.0.take_if(|(last_kind, _)| *last_kind != kind);
         let (_, search) = self.0.get_or_insert_with(|| {
+            #[cfg(feature = "tablebase")]
+            if settings.has_endgames {
+                return (kind, Box::new(super::to_block::ToBlock::new()));
+            }
             (kind, B::on_wide_shape(NewSearch, Private).unwrap_or_else(|| fastest_search(&least)))
         });
         let found = search.values(&least, settings)?;

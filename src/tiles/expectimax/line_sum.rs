@@ -24,16 +24,21 @@ use crate::tiles::rows::bytes::whole_lines::{
 use crate::tiles::rows::bytes::{Bytes, MAX_SIDE, all_at_most, transposed};
 use crate::tiles::rows::packed::WIDE;
 
-/// Owns its values, or borrows those that all built-in evaluations share.
-pub(super) struct LineSum<V>(pub(super) V);
+/// The values of rows and of columns. It owns them, or borrows those of a built-in evaluation.
+pub(super) struct LineSum<V> {
+    pub(super) rows: V,
+    pub(super) columns: V,
+}
 
 impl<B: TileBoard, V: Deref<Target = LineValues> + Send> Evaluation<B> for LineSum<V> {
     #[inline(always)]
     fn value(&self, afterstate: &B) -> f64 {
         let (rows, columns) = (afterstate.rows(), afterstate.columns());
         f64::from(match afterstate.exponent_rows(Private) {
-            Some(words) => self.0.sum::<MAX_SIDE, MAX_SIDE>(ByteRows { words, rows, columns }),
-            None => sum_line_by_line(&self.0, afterstate),
+            Some(words) => self
+                .rows
+                .sum::<MAX_SIDE, MAX_SIDE>(&self.columns, ByteRows { words, rows, columns }),
+            None => sum_line_by_line([&self.rows, &self.columns], afterstate),
         })
     }
 
@@ -50,7 +55,12 @@ impl<B: TileBoard, V: Deref<Target = LineValues> + Send> Evaluation<B> for LineS
             && all_at_most(&[a, b, c, d], SHORT_LARGEST - 1)
         {
             let board = ByteRows { words: [a, b, c, d], rows, columns };
-            return Ok(last_move_on_short_lines(&self.0, board, spawns, scoring));
+            return Ok(last_move_on_short_lines(
+                [&self.rows, &self.columns],
+                board,
+                spawns,
+                scoring,
+            ));
         }
         last_move_by(afterstate, spawns, scoring, |board| Ok(self.value(board)))
     }
@@ -58,8 +68,8 @@ impl<B: TileBoard, V: Deref<Target = LineValues> + Send> Evaluation<B> for LineS
 
 /// For a board past 8x8, or with a tile of 1.
 #[cold]
-fn sum_line_by_line(values: &LineValues, board: &impl TileBoard) -> f32 {
-    let line = |length: usize, cell: &dyn Fn(usize) -> Cell| {
+fn sum_line_by_line([of_rows, of_columns]: [&LineValues; 2], board: &impl TileBoard) -> f32 {
+    let line = |values: &LineValues, length: usize, cell: &dyn Fn(usize) -> Cell| {
         let mut exponents = [0; Board::MAX_SIDE];
         for (place, exponent) in exponents[..length].iter_mut().enumerate() {
             // Only a tile of 1 has no exponent.
@@ -67,22 +77,23 @@ fn sum_line_by_line(values: &LineValues, board: &impl TileBoard) -> f32 {
         }
         values.compute(&exponents[..length])
     };
-    let rows = (0..board.rows()).map(|row| line(board.columns(), &|column| Cell::new(row, column)));
-    let columns =
-        (0..board.columns()).map(|column| line(board.rows(), &|row| Cell::new(row, column)));
+    let rows = (0..board.rows())
+        .map(|row| line(of_rows, board.columns(), &|column| Cell::new(row, column)));
+    let columns = (0..board.columns())
+        .map(|column| line(of_columns, board.rows(), &|row| Cell::new(row, column)));
     rows.chain(columns).sum()
 }
 
 #[inline(always)]
 fn last_move_on_short_lines(
-    values: &LineValues,
+    [of_rows, of_columns]: [&LineValues; 2],
     board: ByteRows<SHORT>,
     spawns: &[(u8, f64)],
     scoring: Scoring,
 ) -> f64 {
     debug_assert!(!scoring.counts_rewards && spawns.iter().all(|spawn| spawn.0 < SHORT_LARGEST));
     let ByteRows { words, rows, columns } = board;
-    let (of_rows, of_columns) = (values.short(columns), values.short(rows));
+    let (of_rows, of_columns) = (of_rows.short(columns), of_columns.short(rows));
     let horizontal = Axis::new(words, (rows, columns), of_rows, of_columns);
     let vertical = Axis::new(transposed(words), (columns, rows), of_columns, of_rows);
     let mut sum = 0.0;

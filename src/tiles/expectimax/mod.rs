@@ -15,6 +15,7 @@
 //! tree          one search to a fixed horizon
 //! passes        ever deeper searches, within a depth or a budget of nodes
 //! search        the passes that the settings ask for
+//! to_block      the built-in search between the endgame tables
 //! built_in      the built-in player: one form of each board, on the fastest kind
 //! player        the public settings and answer
 //! ```
@@ -26,6 +27,8 @@ mod line_sum;
 mod passes;
 mod player;
 mod search;
+#[cfg(feature = "tablebase")]
+mod to_block;
 mod tree;
 mod weights;
 

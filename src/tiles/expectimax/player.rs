@@ -95,10 +95,8 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
         line: impl Fn(&[u8]) -> f32 + Send + Sync + 'static,
         loss: f64,
     ) -> Self {
-        Self::with(
-            Search::new(LineSum(Box::new(LineValues::new(line))), Aim::Heuristic),
-            Some(loss),
-        )
+        let rows = Arc::new(LineValues::new(line));
+        Self::with(Search::new(LineSum { columns: rows.clone(), rows }, Aim::Heuristic), Some(loss))
     }
 
     /// A search for the highest expected score. `score_to_come` estimates the rest of the game from
@@ -124,6 +122,7 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
             odds: SpawnOdds::default(),
             reach: Reach::Effort(DEFAULT_EFFORT),
             cut_off: 0.0,
+            has_endgames: false,
             memory: DEFAULT_MEMORY,
             limits: Limits::default(),
         };
@@ -146,7 +145,7 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     /// default is 150,000, which costs about a millisecond a move over a 4x4 game.
     ///
     /// Games are lost on boards crowded with different large tiles, so only those get the whole
-    /// budget, and a roomy board as little as a hundredth. Rare spawns are followed less far. With
+    /// budget, and a roomy board as little as a twentieth. Rare spawns are followed less far. With
     /// a heuristic, replies that look far worse than another are passed over. However small the
     /// budget, the search looks past one spawn unless it is stopped, and with a single legal move
     /// no further.
@@ -193,6 +192,13 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     /// Stops any search once this flag is set. The search never clears it.
     pub fn cancel_flag(&mut self, flag: Arc<AtomicBool>) -> &mut Self {
         self.settings.limits.cancel = Some(flag);
+        self
+    }
+
+    /// Says whether endgame tables share the game, which must then be on 4x4.
+    #[cfg(feature = "tablebase")]
+    pub(crate) fn for_endgames(&mut self, has_endgames: bool) -> &mut Self {
+        self.settings.has_endgames = has_endgames;
         self
     }
 

@@ -17,6 +17,8 @@ pub(super) struct Settings {
     pub(super) odds: SpawnOdds,
     pub(super) reach: Reach,
     pub(super) cut_off: f64,
+    /// Whether tables play the formations that they have, and the search only what lies between.
+    pub(super) has_endgames: bool,
     pub(super) memory: usize,
     pub(super) limits: Limits,
 }
@@ -89,7 +91,8 @@ impl<'a, B: TileBoard> Search<'a, B> {
             }
             Reach::Effort(nodes) if is_lost => passes::within_budget(tree, board, nodes, values),
             Reach::Effort(nodes) => {
-                passes::within_budget(tree, board, passes::share_of(nodes, board), values)
+                let share = passes::share_of(nodes, board, settings.has_endgames);
+                passes::within_budget(tree, board, share, values)
             }
         };
 

@@ -3,7 +3,9 @@
 mod batch;
 mod batch_boards;
 mod one_game;
+mod turn;
 
 pub use batch::Batch;
 pub use batch_boards::{BatchError, BatchGame};
-pub use one_game::{Game, StepAllError, Turn, step_all};
+pub use one_game::{Game, ReplayError, StepAllError, step_all};
+pub use turn::Turn;

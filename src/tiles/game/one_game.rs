@@ -1,16 +1,7 @@
+use super::turn::Turn;
 use crate::tiles::boards::tile_board::Private;
 use crate::tiles::boards::{OverflowError, Slide, SpawnOdds, TileBoard};
-use crate::{Direction, Random};
-
-/// What one step of a game did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Turn {
-    /// The sum of the tiles that the merges made.
-    pub reward: u64,
-    /// Whether the move changed the board. If not, nothing spawned.
-    pub moved: bool,
-}
+use crate::{Cell, Direction, Random};
 
 /// A board with its score and its spawn odds. For many games at once, [`step_all`] takes less memory.
 ///
@@ -65,6 +56,42 @@ impl<B: TileBoard> Game<B> {
         Ok(turn)
     }
 
+    /// Moves, and spawns `tile` in `cell`: a step that [`Turn::spawned`] told of, or one of a game
+    /// that was played elsewhere.
+    ///
+    /// ```
+    /// use slideroll::tiles::{FixedBoard, Game, SpawnOdds};
+    /// use slideroll::{Cell, Direction};
+    ///
+    /// let mut game = Game::<FixedBoard<2, 2>>::resume("2 2 / . .".parse()?, 0, SpawnOdds::default());
+    /// game.replay(Direction::Left, Cell::new(1, 0), 2)?;
+    /// assert_eq!((game.board(), game.score()), (&"4 . / 2 .".parse()?, 4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If no step could have done that. The game then stays as it was.
+    pub fn replay(
+        &mut self,
+        direction: Direction,
+        cell: Cell,
+        tile: u64,
+    ) -> Result<Turn, ReplayError> {
+        let Slide { board: after, reward, moved } = self.board.slide(direction)?;
+        if !moved {
+            return Err(ReplayError::Idle(direction));
+        }
+        if after.get(cell) != Some(0) {
+            return Err(ReplayError::NotEmpty(cell));
+        }
+        let spawn = self.odds.exponents().find(|&(exponent, _)| 1 << exponent == tile);
+        let (exponent, _) = spawn.ok_or(ReplayError::Tile(tile))?;
+        self.board = after.with_spawned(cell, exponent, Private);
+        self.score = self.score.saturating_add(reward);
+        Ok(Turn::moved(reward, cell, exponent))
+    }
+
     /// The board, with the player to move.
     #[inline]
     pub fn board(&self) -> &B {
@@ -88,6 +115,24 @@ impl<B: TileBoard> Game<B> {
     pub fn is_over(&self) -> bool {
         self.board.is_game_over()
     }
+}
+
+/// Why [`Game::replay`] failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    /// The move changes nothing, so no tile spawns.
+    #[error("moving {0} changes nothing")]
+    Idle(Direction),
+    /// After the move, the cell holds a tile or is off the board.
+    #[error("row {}, column {} (from 0) is not an empty cell after the move", .0.row, .0.column)]
+    NotEmpty(Cell),
+    /// The game's odds never give this tile.
+    #[error("{0} cannot spawn in this game")]
+    Tile(u64),
+    /// Two tiles of 32768 merge on a small board.
+    #[error(transparent)]
+    Overflow(#[from] OverflowError),
 }
 
 /// Why [`step_all`] failed.
@@ -149,9 +194,10 @@ fn step<B: TileBoard, R: Random + ?Sized>(
     rng: &mut R,
 ) -> Result<Turn, OverflowError> {
     let Slide { board: after, reward, moved } = board.slide(direction)?;
-    if moved {
-        // A move that changes the board leaves an empty cell.
-        *board = after.spawn_by(odds, || rng.random_word(), Private).unwrap_or(after);
+    if !moved {
+        return Ok(Turn::default());
     }
-    Ok(Turn { reward, moved })
+    // A move that changes the board leaves an empty cell.
+    *board = after.spawn_by(odds, || rng.random_word(), Private).unwrap_or_else(|| after.clone());
+    Ok(Turn::between(reward, &after, board))
 }

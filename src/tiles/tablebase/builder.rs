@@ -44,7 +44,7 @@ const QUICKLY_COUNTED: f64 = 1e9;
 pub struct TableBuilder {
     threads: usize,
     memory: usize,
-    cancel: Arc<AtomicBool>,
+    pub(crate) cancel: Arc<AtomicBool>,
     report: Option<Box<dyn Fn(BuildProgress) + Send + Sync>>,
 }
 
@@ -144,6 +144,15 @@ impl TableBuilder {
     ///
     /// If the formation's settings do not go together, the table does not fit, or the build is cancelled.
     pub fn build(&self, formation: &Formation) -> Result<Table, BuildError> {
+        self.build_reporting(formation, &mut self.reporter())
+    }
+
+    /// [`build`](Self::build), which tells `report` the share that is done.
+    pub(crate) fn build_reporting(
+        &self,
+        formation: &Formation,
+        report: &mut dyn FnMut(f64),
+    ) -> Result<Table, BuildError> {
         formation.check()?;
         let (digits, high_count) = index::split(formation);
         let largest = digits.iter().fold(0, |largest, digit| digit.largest.max(largest));
@@ -186,7 +195,7 @@ impl TableBuilder {
             lines,
             workers: Workers { threads, cancel: &self.cancel },
         };
-        let (starts, mut report) = (game.starts(), self.reporter());
+        let starts = game.starts();
         let (mut states, mut afterstates) = (0, 0);
         let reached = game.reach(&starts, |layer, reached| {
             states += count(&reached.states);
@@ -225,11 +234,12 @@ impl TableBuilder {
         }
     }
 
-    fn reporter(&self) -> impl FnMut(f64) {
+    /// Passes on the share that is done, when a report is due or all is done.
+    pub(crate) fn reporter(&self) -> impl FnMut(f64) {
         let (clock, mut due) = (Clock::start_if(self.report.is_some()), Duration::ZERO);
         move |done| {
             let elapsed = clock.elapsed();
-            if let Some(report) = self.report.as_ref().filter(|_| elapsed >= due) {
+            if let Some(report) = self.report.as_ref().filter(|_| elapsed >= due || done >= 1.0) {
                 report(BuildProgress { done, elapsed });
                 due = elapsed + TIME_PER_REPORT;
             }

@@ -119,14 +119,28 @@ impl Table {
     /// If the board does not fit, or the part of the file that it needs is damaged.
     pub fn probe(&self, board: &impl TileBoard) -> Result<Probe, ProbeError> {
         let (fitted, directions) = self.fitted(board.clone().into())?;
-        let (moves, known) = (self.moves(&fitted), &mut FxHashMap::default());
+        self.probe_as_drawn(&fitted, directions, usize::MAX)
+    }
+
+    /// Probes a board that lies as the formation is drawn, where its moves are called `directions`.
+    /// Past `most_unreached` boards that the build never reached, it gives up as if out of memory.
+    pub(crate) fn probe_as_drawn(
+        &self,
+        fitted: &Board,
+        directions: [Direction; 4],
+        most_unreached: usize,
+    ) -> Result<Probe, ProbeError> {
+        let (moves, known) = (self.moves(fitted), &mut FxHashMap::default());
         let (mut values, mut verdicts) = ([None; 4], [None; 4]);
         for (index, direction) in directions.into_iter().enumerate() {
             let Some(Move { verdict, reward, afterstate }) = &moves[direction.index()] else {
                 continue;
             };
-            let to_come =
-                if *verdict == Verdict::Open { self.value(afterstate, known)? } else { 0.0 };
+            let to_come = if *verdict == Verdict::Open {
+                self.value(afterstate, known, most_unreached)?
+            } else {
+                0.0
+            };
             (values[index], verdicts[index]) = (Some(reward + to_come), Some(*verdict));
         }
 
@@ -236,6 +250,7 @@ impl Table {
         &self,
         afterstate: &Board,
         known: &mut FxHashMap<Word, f64>,
+        most_unreached: usize,
     ) -> Result<f64, ProbeError> {
         if let Some(value) = self.known_value(afterstate, known)? {
             return Ok(value);
@@ -244,6 +259,9 @@ impl Table {
         while let Some(board) = stack.last().cloned() {
             let (cells, height) = (exponents(&board), stack.len());
             self.check_locked(&cells)?;
+            if known.len() + height > most_unreached {
+                return Err(ProbeError::OutOfMemory);
+            }
             mean = 0.0;
             for spawn in board.spawns(self.formation().odds) {
                 let mut best = 0.0f64;

@@ -24,8 +24,13 @@ pub fn run(arguments: &Check, out: &mut Output) -> Result<Status, Failure> {
         let built = Built::from(&arguments.command)?;
         let program = Program { command: &built.command, timeout: arguments.timeout };
         let progress = progress_bar(own.len() as u64 + u64::from(arguments.cases), seed)?;
-        let mut judge =
-            Judge::new(variant, problem, program, super::threads(arguments.threads), progress);
+        let mut judge = Judge::new(
+            variant,
+            problem,
+            program,
+            crate::parallel::threads(arguments.threads),
+            progress,
+        );
         let plan = Plan::new(&own, &judge, seed, arguments.cases as usize);
         let found = check::examine(&mut judge, &plan)?;
         drop(judge);

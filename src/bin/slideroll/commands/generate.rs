@@ -16,7 +16,7 @@ pub fn run(arguments: &Generate, out: &mut Output) -> Result<Status, Failure> {
     out.expect(count, "case");
     let suite = Suite::plan(&problem, seed, count as usize, shape);
     let (make, mut written) = (|index| suite.case(index as usize), 0);
-    parallel::in_order(count, super::threads(None), signals::cancel_flag(), make, |made| {
+    parallel::in_order(count, parallel::threads(None), signals::cancel_flag(), make, |made| {
         let Some((index, solved)) = made else { return Ok(out.flush()?) };
         // After an interruption, the cases that happen to be finished may have gaps between them.
         if index != written {

@@ -8,16 +8,10 @@ pub mod selfplay;
 pub mod table;
 pub mod tiles;
 
-use std::num::NonZeroUsize;
-
 use crate::arguments::{DEFAULT_MOVES, Practice, Puzzle};
 use crate::exit::Failure;
 use crate::practice::{Rules, Shape};
 use crate::{console, random};
-
-fn threads(wanted: Option<NonZeroUsize>) -> usize {
-    wanted.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
-}
 
 /// A new seed is printed, so that the run can be repeated.
 fn seed_or_new(seed: Option<u64>) -> u64 {

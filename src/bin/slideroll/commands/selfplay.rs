@@ -1,40 +1,58 @@
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::sync::atomic::Ordering::Relaxed;
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use slideroll::tiles::{Board, EndgameError, TileBoard};
 
 use crate::arguments::Selfplay;
 use crate::exit::{Failure, Status};
 use crate::output::Output;
+use crate::player::Players;
 use crate::plural::counted;
-use crate::selfplay::{self, Settings, Summary};
-use crate::{json, parallel, player, signals};
+use crate::selfplay::{self, Played, Settings, Summary};
+use crate::{input, json, parallel, signals};
 
 /// The built-in evaluation is slow past this.
 const LONGEST_SIDE: usize = 8;
 
 pub fn run(arguments: &Selfplay, out: &mut Output) -> Result<Status, Failure> {
-    let (rows, columns) = arguments.size;
-    if rows.min(columns) == 0 || rows.max(columns) > LONGEST_SIDE {
-        return Err(Failure::new(format_args!("--size: the sides are 1 to {LONGEST_SIDE}")));
+    let (start, mut players) = (start(arguments)?, Players::new(&arguments.player)?);
+    let path = arguments.record.as_deref();
+    if path
+        .zip(arguments.from.as_deref())
+        .is_some_and(|(to, from)| input::is_the_input(to, Some(from)))
+    {
+        return Err(Failure::new("--record would overwrite the board of --from"));
     }
-    player::ensure_room()?;
+    players.prepare_for(&start, arguments.threads)?;
+    let create = |path| match File::create(path) {
+        Ok(file) => Ok((BufWriter::new(file), path)),
+        Err(error) => Err(Failure::in_file(path, error)),
+    };
+    let mut record = path.map(create).transpose()?;
     let settings = &Settings {
-        shape: arguments.size,
+        start,
+        odds: arguments.player.odds,
         seed: super::seed_or_new(arguments.seed),
-        effort: arguments.effort,
+        players,
+        is_recorded: record.is_some(),
         moves_made: 0.into(),
     };
-    let (games, threads) = (arguments.games.into(), super::threads(arguments.threads));
+    let (games, threads) = (arguments.games.into(), parallel::threads(arguments.threads));
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}");
     let progress = ProgressBar::new(games).with_style(style.map_err(Failure::new)?);
 
     out.expect(games, "game");
     let mut summary = Summary::default();
-    let play = |number| selfplay::play(settings, number);
-    let take = |finished: Option<(u64, selfplay::Played)>| {
+    let play = |number| selfplay::play(settings, number).transpose();
+    let take = |finished: Option<(u64, Result<Played, EndgameError>)>| {
         progress.set_message(format!("{} moves", HumanCount(settings.moves_made.load(Relaxed))));
-        let Some((_, game)) = finished else { return Ok(()) };
+        let Some((index, game)) = finished else { return Ok(()) };
+        let mut game = game?;
+        if let Some((moves, (file, path))) = game.record.take().zip(record.as_mut()) {
+            moves.write(index, file).map_err(|error| Failure::in_file(path, error))?;
+        }
         summary.add(&game);
         progress.inc(1);
         if !arguments.json {
@@ -42,7 +60,7 @@ pub fn run(arguments: &Selfplay, out: &mut Output) -> Result<Status, Failure> {
         }
         progress.suspend(|| {
             json::write_line(out, &game)?;
-            out.end_answer().and_then(|()| out.flush())
+            out.end_answer().and_then(|()| out.flush()).map_err(Failure::Output)
         })
     };
     let played = signals::stopping_by_itself(|| {
@@ -59,4 +77,14 @@ pub fn run(arguments: &Selfplay, out: &mut Output) -> Result<Status, Failure> {
         return Err(Failure::Stopped(format!("interrupted after {finished} of {games}")));
     }
     Ok(Status::Done)
+}
+
+fn start(arguments: &Selfplay) -> Result<Board, Failure> {
+    let (flag, board) = match &arguments.from {
+        Some(argument) => ("--from", Some(input::start_position(argument)?)),
+        None => ("--size", Board::new(arguments.size.0, arguments.size.1).ok()),
+    };
+    board
+        .filter(|board| board.rows().max(board.columns()) <= LONGEST_SIDE)
+        .ok_or_else(|| Failure::new(format_args!("{flag}: the sides are 1 to {LONGEST_SIDE}")))
 }

@@ -1,15 +1,13 @@
 use std::io::Write;
 use std::path::Path;
 
-use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::HumanBytes;
 use serde::Serialize;
-use slideroll::tiles::tablebase::{BuildError, Table, TableBuilder};
+use slideroll::tiles::tablebase::{BuildError, Table};
 
 use crate::exit::{Failure, Status};
 use crate::output::Output;
-use crate::{arguments, json, signals};
-
-const PROGRESS_STEPS: f64 = 1000.0;
+use crate::{arguments, building, json, signals};
 
 #[derive(Serialize)]
 struct TableJson {
@@ -69,14 +67,7 @@ fn build(arguments: &arguments::Table) -> Result<Table, Failure> {
         formation = formation.with_max_sum(sum);
     }
 
-    let style =
-        ProgressStyle::with_template("{bar:30} {percent}% in {elapsed}").map_err(Failure::new)?;
-    let bar = ProgressBar::new(PROGRESS_STEPS as u64)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear);
-    let mut builder = TableBuilder::new();
-    builder.threads(super::threads(arguments.threads)).cancel_flag(signals::cancel_flag().clone());
-    builder.on_progress(move |progress| bar.set_position((progress.done * PROGRESS_STEPS) as u64));
+    let mut builder = building::builder(arguments.threads);
     if let Some(bytes) = arguments.memory {
         builder.memory_limit(bytes);
     }

@@ -73,7 +73,7 @@ fn search_all(
 ) -> Result<Status, Failure> {
     let (boards, shared) = (&input.cases, &arguments.shared);
     let mut solver = Solver::new();
-    solver.threads(super::threads(arguments.threads));
+    solver.threads(crate::parallel::threads(arguments.threads));
     solver.cancel_flag(signals::cancel_flag().clone()).stop_if_out_of_memory(true);
     if let Some(bytes) = arguments.memory {
         solver.memory_limit(bytes);

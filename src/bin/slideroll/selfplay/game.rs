@@ -4,15 +4,20 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use slideroll::tiles::{Board, Game, SpawnOdds, TileBoard};
+use slideroll::tiles::{Board, EndgameError, Game, SpawnOdds, TileBoard};
 
+use super::record::Moves;
+use crate::player::Players;
 use crate::random::random_stream;
-use crate::{player, signals};
+use crate::signals;
 
-pub struct Settings {
-    pub shape: (usize, usize),
+pub struct Settings<'a> {
+    /// If it is empty, two tiles spawn on it.
+    pub start: Board,
+    pub odds: SpawnOdds,
     pub seed: u64,
-    pub effort: Option<u64>,
+    pub players: Players<'a>,
+    pub is_recorded: bool,
     /// Of all games so far, for the progress line.
     pub moves_made: AtomicU64,
 }
@@ -24,24 +29,30 @@ pub struct Played {
     pub moves: u64,
     #[serde(skip)]
     pub time: Duration,
+    #[serde(skip)]
+    pub record: Option<Moves>,
 }
 
 /// Plays the game with this number to its end, unless it is cancelled.
-pub fn play(settings: &Settings, number: u64) -> Option<Played> {
-    let empty = Board::new(settings.shape.0, settings.shape.1).expect("the sides were checked");
+pub fn play(settings: &Settings<'_>, number: u64) -> Result<Option<Played>, EndgameError> {
     let (rng, started) = (&mut random_stream(settings.seed, number), Instant::now());
-    let mut game = Game::start(empty, SpawnOdds::default(), rng);
-    let (mut player, mut moves) = (player::new(settings.effort), 0);
-    while let Some(best) =
-        player.best_move(game.board()).expect("only a small board overflows").best
-    {
+    let mut game = match settings.start.clone() {
+        empty if empty.largest_tile() == 0 => Game::start(empty, settings.odds, rng),
+        board => Game::resume(board, 0, settings.odds),
+    };
+    let mut record = settings.is_recorded.then(|| Moves { start: game.clone(), steps: Vec::new() });
+    let (mut player, mut moves) = (settings.players.player(), 0);
+    while let Some(best) = player.best_move(game.board())?.best {
         if signals::is_cancelled() {
-            return None;
+            return Ok(None);
         }
-        game.step(best, rng).expect("only a small board overflows");
+        let turn = game.step(best, rng).expect("only a small board overflows");
+        if let Some(record) = &mut record {
+            record.steps.push((best, turn));
+        }
         moves += 1;
         settings.moves_made.fetch_add(1, Relaxed);
     }
     let best_tile = game.board().largest_tile();
-    Some(Played { score: game.score(), best_tile, moves, time: started.elapsed() })
+    Ok(Some(Played { score: game.score(), best_tile, moves, time: started.elapsed(), record }))
 }

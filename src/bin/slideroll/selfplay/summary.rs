@@ -62,7 +62,8 @@ mod tests {
     fn the_figures_are_those_of_the_textbook() {
         let mut summary = Summary::default();
         for (score, best_tile) in [(1000, 128), (2000, 128), (3000, 512), (10_000, 1024)] {
-            summary.add(&Played { score, best_tile, moves: 250, time: Duration::from_millis(100) });
+            let time = Duration::from_millis(100);
+            summary.add(&Played { score, best_tile, moves: 250, time, record: None });
         }
         let expected = "\
 mean score 4000, standard error 2041, over 4 games

@@ -34,7 +34,7 @@ impl<const ROWS: usize, const COLUMNS: usize> FixedLineTable<ROWS, COLUMNS> {
     /// The sum over every row and every column.
     #[inline(always)]
     pub fn sum(&self, board: FixedBoard<ROWS, COLUMNS>) -> f32 {
-        self.0.sum::<ROWS, COLUMNS>(board.byte_rows())
+        self.0.sum::<ROWS, COLUMNS>(&self.0, board.byte_rows())
     }
 }
 

@@ -1,0 +1,150 @@
+//! The files of the endgame tables: opening, building and mending them.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use fs4::{FileExt, TryLockError};
+
+use super::set::{Block, Goal};
+use crate::tiles::tablebase::{BuildError, FileError, Table, TableBuilder};
+
+/// Whoever builds in a folder holds the system's lock on this file, which ends with its process.
+const LOCK_FILE: &str = "build.lock";
+/// How often a process that waits for the lock looks at it, and at its cancel flag.
+const POLL: Duration = Duration::from_millis(20);
+
+/// Why the endgame tables could not be had.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EndgameError {
+    /// A file or the folder could not be read or written.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// Which one.
+        path: PathBuf,
+        /// Why not. A table of another formation counts as damaged.
+        cause: FileError,
+    },
+    /// A table could not be built, or the builder's cancel flag was set.
+    #[error(transparent)]
+    Build(#[from] BuildError),
+}
+
+pub(super) struct Folder {
+    pub(super) path: PathBuf,
+    /// Without one, nothing is written.
+    pub(super) maker: Option<Maker>,
+}
+
+pub(super) struct Maker {
+    pub(super) builder: TableBuilder,
+    pub(super) announce: Box<dyn Fn(u64) + Send + Sync>,
+}
+
+/// One table of the set.
+pub(super) type Entry = (&'static Block, &'static Goal);
+
+/// Whether building the table again is the cure. One of a later format is left to its own release.
+pub(super) fn needs_building(cause: &FileError) -> bool {
+    match cause {
+        FileError::Io(cause) => cause.kind() == io::ErrorKind::NotFound,
+        FileError::Version(_) => false,
+        _ => true,
+    }
+}
+
+impl Folder {
+    /// Opens tables, after building those that do not open.
+    pub(super) fn open_all(&self, entries: &[Entry]) -> Result<Vec<Table>, EndgameError> {
+        let open_all = || entries.iter().map(|&entry| self.open(entry)).collect();
+        match open_all() {
+            Err(EndgameError::File { cause, .. })
+                if self.maker.is_some() && needs_building(&cause) =>
+            {
+                self.build_unless(entries, |_| Ok(())).and_then(|()| open_all())
+            }
+            opened => opened,
+        }
+    }
+
+    /// Opens a table again, after a probe found it damaged.
+    pub(super) fn mend(&self, entry: Entry) -> Result<Table, EndgameError> {
+        self.build_unless(&[entry], Table::verify).and_then(|()| self.open(entry))
+    }
+
+    fn open(&self, entry @ (block, goal): Entry) -> Result<Table, EndgameError> {
+        let checked = Table::open(self.path_of(entry)).and_then(|table| {
+            (*table.formation() == block.formation(goal)).then_some(table).ok_or(FileError::Damaged)
+        });
+        checked.map_err(|cause| self.error(entry, cause))
+    }
+
+    /// Builds each table that does not open and pass `check`.
+    fn build_unless(
+        &self,
+        entries: &[Entry],
+        check: impl Fn(&Table) -> Result<(), FileError>,
+    ) -> Result<(), EndgameError> {
+        let Some(Maker { builder, announce }) = &self.maker else { return Ok(()) };
+        let find_missing = || {
+            let mut missing = Vec::new();
+            for &entry in entries {
+                let opened = self.open(entry);
+                match opened.and_then(|table| check(&table).map_err(|why| self.error(entry, why))) {
+                    Err(EndgameError::File { cause, .. }) if needs_building(&cause) => {
+                        missing.push(entry);
+                    }
+                    other => other?,
+                }
+            }
+            let bytes: u64 = missing.iter().map(|(_, goal)| goal.bytes).sum();
+            Ok::<_, EndgameError>((missing, bytes))
+        };
+        // Before the lock, so that a process that waits for another says why.
+        Some(find_missing()?.1).filter(|&bytes| bytes > 0).map(announce);
+        let _lock = self.lock(builder)?;
+
+        // Another process may have built some meanwhile.
+        let ((missing, total), mut report) = (find_missing()?, builder.reporter());
+        let mut finished = 0;
+        for entry @ (block, goal) in missing {
+            let overall = |done| (finished as f64 + done * goal.bytes as f64) / total as f64;
+            let table = builder
+                .build_reporting(&block.formation(goal), &mut |done| report(overall(done)))?;
+            match table.save_unless_cancelled(self.path_of(entry), &builder.cancel) {
+                Err(_) if builder.cancel.load(Relaxed) => return Err(BuildError::Cancelled.into()),
+                saved => saved.map_err(|cause| self.error(entry, cause))?,
+            }
+            finished += goal.bytes;
+        }
+        report(1.0);
+        Ok(())
+    }
+
+    fn lock(&self, builder: &TableBuilder) -> Result<File, EndgameError> {
+        let failed =
+            |cause: io::Error| EndgameError::File { path: self.path.clone(), cause: cause.into() };
+        fs::create_dir_all(&self.path).map_err(failed)?;
+        let file = File::create(self.path.join(LOCK_FILE)).map_err(failed)?;
+        while !builder.cancel.load(Relaxed) {
+            match FileExt::try_lock(&file) {
+                Ok(()) => return Ok(file),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(POLL),
+                Err(TryLockError::Error(cause)) => return Err(failed(cause)),
+            }
+        }
+        Err(BuildError::Cancelled.into())
+    }
+
+    fn path_of(&self, (block, goal): Entry) -> PathBuf {
+        self.path.join(block.file_name(goal))
+    }
+
+    pub(super) fn error(&self, entry: Entry, cause: FileError) -> EndgameError {
+        EndgameError::File { path: self.path_of(entry), cause }
+    }
+}
