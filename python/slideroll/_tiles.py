@@ -108,7 +108,7 @@ def hint(board: ArrayLike, *, effort: int | None = None, time_limit: float | Non
     """The best move of the real game, where tiles spawn, and the value of each move.
 
     The board holds face values, so pass an observation through `face_values`. ``effort`` is a
-    budget of nodes; the default takes about a millisecond on 4x4.
+    budget of nodes; the default takes under a millisecond on 4x4.
     """
     move, values, stopped = _native.hint(
         _checks.array(board, "board", 2, np.uint64),

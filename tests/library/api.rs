@@ -285,3 +285,61 @@ fn codetree_and_refused_memory() -> Result<(), Box<dyn Error>> {
     assert!(outcome.best_tile == 4 && outcome.stopped != Some(Stop::OutOfMemory));
     Ok(())
 }
+
+const _: &[()] = &[
+    shared::<tiles::Endgames>(),
+    shared::<tiles::Hint>(),
+    shared::<tiles::Batch>(),
+    value::<tiles::Source>(),
+    error::<tiles::EndgameError>(),
+    error::<tiles::ReplayError>(),
+    error::<tiles::BatchError>(),
+];
+
+#[test]
+fn the_player_and_replays() -> Result<(), Box<dyn Error>> {
+    use tiles::tablebase::TableBuilder;
+    use tiles::{Endgames, Game, Hint, Player, Source};
+
+    let (board, odds): (Board, _) = ("2 4 / 8 .".parse()?, SpawnOdds::default());
+    let mut player = Player::new();
+    player.odds(odds).effort(9).memory_limit(1 << 20).node_limit(None::<u64>);
+    player.time_limit(None::<Duration>).cancel_flag(Arc::default());
+    let hint @ Hint { best, values, source, nodes, stopped, .. } = player.best_move(&board)?;
+    assert_eq!((source, hint.chance(), stopped), (Source::Search, None::<f64>, None::<Stop>));
+    assert!(nodes > 0u64 && hint.value(best.unwrap()) >= values[2].or(values[3]));
+
+    let mut game = Game::resume(board, 0, odds);
+    let (cell, tile): (Cell, u64) = game.clone().step(Down, &mut seeded(1))?.spawned().unwrap();
+    assert_eq!(game.replay(Down, cell, tile)?.spawned(), Some((Cell::new(0, 1), tile)));
+
+    // A file is no folder, so nothing is built.
+    assert!(Endgames::open_or_build("Cargo.toml", TableBuilder::new(), |_: u64| ()).is_err());
+    assert!(Endgames::open("Cargo.toml").map(|it| _ = player.endgames(Arc::new(it))).is_err());
+    Ok(())
+}
+
+#[test]
+fn tables() -> Result<(), Box<dyn Error>> {
+    use tiles::tablebase::{BuildProgress, Formation, Probe, Table, TableBuilder};
+
+    let drawn = Formation::new(2, 3)?.with_locked(Cell::new(0, 0))?.with_cap(Cell::new(1, 2), 4)?;
+    assert_eq!(drawn.with_goal_cell(Cell::new(0, 1))?, "X * . / . . 4".parse()?);
+    let odds = SpawnOdds::default();
+    let formation = Formation::new(2, 2)?.with_goal(8)?.with_max_sum(64).with_odds(odds);
+    assert_eq!((formation.rows(), formation.columns(), formation.odds()), (2, 2, odds));
+    assert_eq!((formation.goal(), formation.max_sum()), (Some(8u64), Some(64u64)));
+
+    let mut builder = TableBuilder::new();
+    builder.threads(1).memory_limit(1 << 30).cancel_flag(Arc::default());
+    builder.on_progress(|BuildProgress { done, elapsed, .. }| _ = (done + 0f64, elapsed.as_secs()));
+    let table: Table = builder.build(&formation)?;
+    table.verify()?;
+    assert!(table.formation() == &formation && table.start_value() > Some(0.9));
+    assert!(table.states() > table.afterstates() && table.file_size() > 200u64);
+    let probe @ Probe { best, values, allowed, winning, .. } =
+        table.probe(&"4 4 / . .".parse::<Board>()?)?;
+    assert_eq!((best, probe.value(Left), values[1]), (Some(Left), Some(1.0), None));
+    assert_eq!((allowed.len(), winning.len()), (3, 2));
+    Ok(())
+}

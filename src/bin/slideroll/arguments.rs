@@ -194,7 +194,7 @@ pub struct Player {
     /// The tiles that spawn, each with a weight
     #[arg(long, value_name = "TILE:WEIGHT,...", value_parser = notation::parse_odds, default_value = "2:9,4:1")]
     pub odds: SpawnOdds,
-    /// Play 4x4 with the tables in DIR, building them if need be (1 GB)
+    /// Play 4x4 with the tables in DIR, building them if need be (1.2 GB)
     #[arg(long, value_name = "DIR")]
     pub endgames: Option<PathBuf>,
 }

@@ -12,7 +12,7 @@ use crate::tiles::boards::line_values::LineValues;
 use crate::tiles::boards::{OverflowError, SpawnOdds, TileBoard};
 use crate::tiles::limits::{Limits, Stop};
 
-/// About a millisecond a move over a 4x4 game.
+/// Under a millisecond a move over a 4x4 game.
 const DEFAULT_EFFORT: u64 = 150_000;
 const DEFAULT_MEMORY: usize = 64 << 20;
 
@@ -142,7 +142,7 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     }
 
     /// Looks as far as a budget of nodes allows. This replaces any [`depth`](Self::depth). The
-    /// default is 150,000, which costs about a millisecond a move over a 4x4 game.
+    /// default is 150,000, which costs under a millisecond a move over a 4x4 game.
     ///
     /// Games are lost on boards crowded with different large tiles, so only those get the whole
     /// budget, and a roomy board as little as a twentieth. Rare spawns are followed less far. With

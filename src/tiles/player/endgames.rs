@@ -16,7 +16,7 @@ const MOST_UNREACHED: usize = 32;
 const LATE_TOLERANCE: f64 = 0.001;
 
 /// The [tables](crate::tiles::tablebase) that make a [`Player`](super::Player) strong on 4x4 with the
-/// real game's spawns. They are eight files in a folder, and take 1 GB. Threads may share them.
+/// real game's spawns. They are eight files in a folder, and take 1.2 GB. Threads may share them.
 ///
 /// ```no_run
 /// use std::sync::Arc;
@@ -52,7 +52,7 @@ impl Endgames {
     ///
     /// Before any building or waiting, `announce` gets the bytes that the new files will take. The
     /// builder gives the threads, the memory limit and the cancel flag. Its progress covers all the
-    /// tables together. The whole set takes about a minute of processor time, and 0.6 GB of memory.
+    /// tables together. The whole set takes about a minute of processor time, and 0.7 GB of memory.
     ///
     /// # Errors
     ///

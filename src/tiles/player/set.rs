@@ -60,7 +60,7 @@ pub(super) const BLOCKS: [Block; 2] = [
         drawing: "X X X h / X X X h* / h h h* h / c c c c",
         locked: &[0, 1, 2, 4, 5, 6],
         beside_goal: &[6],
-        goals: &[goal(64, 32, 20), goal(128, 16, 29), goal(256, 32, 121), goal(512, 32, 247)],
+        goals: &[goal(64, 32, 20), goal(128, 16, 29), goal(256, 32, 121), goal(512, 64, 384)],
         least_chance: 0.0,
     },
 ];
