@@ -1,5 +1,5 @@
 //! The reader on any bytes, and on valid files with damage. It must never panic, its fast path must
-//! agree with its slow one, and whatever it accepts must be the numbers that the file holds.
+//! agree with its slow one, and whatever it accepts must have the tiles that the file holds.
 #![no_main]
 
 use std::io::Read;
@@ -28,9 +28,11 @@ enum File {
 }
 
 #[rustfmt::skip]
-const PIECES: [&str; 24] = [
+const PIECES: [&str; 40] = [
     "0", "1", "2 ", "4", "3", ". ", "2.0", " ", ",", "\n", "\n\n", "[", "]", "], [", " / ", " # ",
     "array(", ")", "out:\n", "=> ", "2 2\n", "2 0 4 8\n", "2 2 0 4 8\n", "[2, 0, 4, 8]\n",
+    "\t", ";", "|", "- ", "nan", "+---+\n", "|---|\n", "| 2 | 4 |\n", "2,,\n", ",4,8\n", "{", "}", "(",
+    "{\"board\":", "\"", "0123456789abcdef\n",
 ];
 
 #[derive(Arbitrary, Debug, Clone, Copy, PartialEq)]
@@ -59,7 +61,7 @@ fn fits(rows: &[Vec<u64>]) -> bool {
     rows.iter().flatten().all(|&tile| tile <= 1 << 40)
 }
 
-/// A byte a call, which keeps the buffer short and the fast path mostly idle.
+/// A byte a call, so that the buffer ends everywhere.
 struct Trickle<'a>(&'a [u8]);
 
 impl Read for Trickle<'_> {
@@ -105,27 +107,32 @@ fn read(
     .map_err(|error| (error.kind(), error.line(), error.column()))
 }
 
-/// The file's numbers, unless it has a comment or a name that could hold digits of its own.
+/// The file's numbers but 0, unless it has a comment, a name or a table's labels, with digits of their own.
 fn numbers(bytes: &[u8]) -> Option<Vec<u64>> {
     let text = str::from_utf8(bytes).ok().filter(|text| text.is_ascii() && !text.contains("//"))?;
-    if text.contains(['#', '<', '(', '=', ':']) {
+    if text.contains(['#', '<', '(', '=', ':', '\''])
+        || text.contains("{\"")
+        || text.contains('|') && text.contains('1')
+    {
         return None;
     }
     let words = text.split(|letter: char| !letter.is_alphanumeric() && !".+-".contains(letter));
-    let value = |word: &str| match word {
-        "." | "null" | "None" => 0,
-        _ => word.parse().unwrap_or_else(|_| word.parse::<f64>().unwrap() as u64),
+    let value = |word: &str| {
+        word.parse().unwrap_or_else(|_| word.parse::<f64>().map_or(0, |float| float as u64))
     };
-    Some(words.filter(|word| !word.is_empty()).map(value).collect())
+    Some(words.map(value).filter(|&number| number > 0).collect())
 }
 
 /// Whether the numbers are just these cases. A board may lack its header.
 fn spell(numbers: &[u64], cases: &[Case]) -> bool {
     let mut rests = vec![numbers];
     for Case { header, cells } in cases {
-        let starts = rests.iter().flat_map(|&rest| {
-            [rest.strip_prefix(&header[..]), (header.len() == 1).then_some(rest)]
-        });
+        let may_lack_header = header.len() == 1;
+        let [header, cells] = [header, cells]
+            .map(|all| Vec::from_iter(all.iter().copied().filter(|&number| number > 0)));
+        let starts = rests
+            .iter()
+            .flat_map(|&rest| [rest.strip_prefix(&header[..]), may_lack_header.then_some(rest)]);
         rests = starts.flatten().filter_map(|rest| rest.strip_prefix(&cells[..])).collect();
         rests.sort_by_key(|rest| rest.len());
         rests.dedup_by_key(|rest| rest.len());
@@ -158,7 +165,8 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         File::Position(Tiles(rows), style) => {
             let (text, is_valid) = match style {
                 Style::Rows => {
-                    (lines(&rows), rows[0].len() > 1 && ![2, 5].contains(&rows[0].len()))
+                    let is_nearly_flat = rows.len() == 1 && rows[0].len() == 8;
+                    (lines(&rows), ![1, 2, 5].contains(&rows[0].len()) && !is_nearly_flat)
                 }
                 Style::List => (format!("{rows:?}"), true),
                 Style::PrettyList => (format!("{rows:#?}"), true),
@@ -180,10 +188,12 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     let result = read(&bytes[..], reader, layout);
     assert_eq!(result, read(Trickle(&bytes), reader, layout));
     if !bytes.starts_with(b"\xff\xfe") && !bytes.starts_with(b"\xfe\xff") {
-        // Tabs separate as spaces do, but never take the fast path.
-        let tabbed: Vec<u8> =
-            bytes.iter().map(|&byte| if byte == b' ' { b'\t' } else { byte }).collect();
-        assert_eq!(result, read(&tabbed[..], reader, layout));
+        // Two spaces separate as one does, but never take the fast path.
+        let spaced = String::from_utf8_lossy(&bytes).replace(' ', "  ");
+        let is_plain = spaced.bytes().all(|byte| byte.is_ascii_digit() || b" \r\n".contains(&byte));
+        if is_plain || result.is_ok() && matches!(reader, Reader::Dice | Reader::Codetree) {
+            assert_eq!(result.as_ref().ok(), read(spaced.as_bytes(), reader, layout).as_ref().ok());
+        }
         if let Ok((cases, 0)) = result
             && let Some(numbers) = numbers(&bytes)
         {

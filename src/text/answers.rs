@@ -1,7 +1,6 @@
 //! The answers that a file states after its cases.
 
 use super::StatedAnswer;
-use super::characters::first_line;
 
 /// Words that name the answer even with no colon, as in `answer 16`.
 const ANSWER: [&str; 7] = ["answer", "ans", "expected", "correct", "답", "정답", "답은"];
@@ -20,8 +19,8 @@ pub(super) struct Answers {
     last_labelled: Option<usize>,
     /// Set by an answer above the first case: a note then belongs to the case below it.
     notes_lead: bool,
-    /// Whether the last line was a label such as `out:`.
-    announced: bool,
+    /// The number of cases above the last note, if that was a label such as `out:`.
+    announced: Option<usize>,
 }
 
 impl Answers {
@@ -30,12 +29,8 @@ impl Answers {
         cases > 0 && self.last_bare != Some(cases - 1)
     }
 
-    pub(super) fn is_announced(&self) -> bool {
-        self.announced
-    }
-
-    pub(super) fn start_case(&mut self) {
-        self.announced = false;
+    pub(super) fn is_announced(&self, cases: usize) -> bool {
+        self.announced == Some(cases)
     }
 
     /// Takes a number on a line of its own. It outranks a note, as in `Answer 1` above `16`.
@@ -45,14 +40,14 @@ impl Answers {
         self.stated.push(answer);
     }
 
-    /// Takes what the note that `bytes` start with states, after this many cases.
-    pub(super) fn note(&mut self, bytes: &[u8], cases: usize, line: u64) {
-        let note = String::from_utf8_lossy(first_line(bytes)).to_lowercase();
+    /// Takes what a note states, after this many cases.
+    pub(super) fn note(&mut self, note: &str, cases: usize, line: u64) {
+        let note = note.to_lowercase();
         if note.contains(char::is_alphabetic) {
-            self.announced = names(&note, &[&ANSWER, &OUTPUT]);
+            self.announced = names(&note, &[&ANSWER, &OUTPUT]).then_some(cases);
         }
         let Some(value) = stated_value(&note, cases) else { return };
-        self.announced = false;
+        self.announced = None;
         let Some(case) = cases.checked_sub(1) else {
             self.notes_lead = true;
             return;

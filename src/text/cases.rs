@@ -1,71 +1,37 @@
-//! The structure of a file: a count, then cases with notes and answers between them.
+//! The cases so far, with the limits and checks that hold whatever their form.
 
-use std::io::Read;
+use std::collections::{BTreeMap, TryReserveError};
 
-use super::ReadErrorKind::{BadCount, BadHeader, BadShape, BadValue, Empty, TooLarge};
-use super::answers::Answers;
-use super::error::Position;
-use super::formats::{Format, Headerless};
-use super::notes::{self, Before, Line};
-use super::rows::{Run, cases_or_rows};
-use super::scanner::Scanner;
-use super::{Input, Layout, MAX_CASES, ReadError, StatedAnswer};
+use super::ReadErrorKind::{BadCount, BadHeader, BadShape, TooLarge};
+use super::error::{Position, Result};
+use super::line::Line;
+use super::notes::{Doubt, check_touching};
+use super::puzzle::Puzzle;
+use super::{HeaderlessBoard, MAX_CASES, ReadError};
 use crate::memory::has_room;
 use crate::plural::counted;
+use crate::tiles::Board;
 
 /// The bytes that cases may take between two checks that there is room for more.
 const BYTES_PER_MEMORY_CHECK: usize = 1 << 20;
+/// What a case or a row takes beside its cells, generously.
+const BYTES_PER_ITEM: usize = 128;
 
-pub(super) fn read<F: Format>(
-    source: &mut dyn Read,
-    layout: Layout,
-) -> Result<Input<F::Case>, ReadError> {
-    let mut reader = Reader::<F> {
-        scanner: Scanner::new(source),
-        cases: Vec::new(),
-        count: None,
-        first: None,
-        previous: None,
-        all_could_be_rows: true,
-        run: None,
-        answers: Answers::default(),
-        skipped_lines: 0,
-        first_skipped_line: None,
-        note_before_case: None,
-        looks_counted: false,
-        unchecked_bytes: 0,
-    };
-    match layout {
-        Layout::Counted => reader.counted_cases(),
-        Layout::Plain => reader.plain_cases(),
-    }
-    .map_err(|error| reader.explain(error))?;
-    Ok(Input {
-        cases: reader.cases,
-        skipped_lines: reader.skipped_lines,
-        first_skipped_line: reader.first_skipped_line,
-        stated_answers: reader.answers.into_stated(),
-    })
-}
+/// Takes the rows, the columns, the cells and the header's last number.
+pub(super) type Sink<'a> =
+    &'a mut dyn FnMut(usize, usize, Vec<u8>, u64) -> Result<(), TryReserveError>;
 
-pub(super) struct Reader<'a, F: Format> {
-    pub(super) scanner: Scanner<'a>,
-    cases: Vec<F::Case>,
-    /// The number of cases that the file gives.
-    count: Option<usize>,
-    first: Option<Outline>,
-    pub(super) previous: Option<Outline>,
-    /// Whether every case so far is one line, as long as the first, whose header could be cells.
-    all_could_be_rows: bool,
-    /// Rows that are not yet cases, since their meaning depends on what follows.
-    pub(super) run: Option<Run>,
-    answers: Answers,
-    skipped_lines: u64,
-    first_skipped_line: Option<u64>,
-    note_before_case: Option<u64>,
-    /// Whether a lone number comes first, and then a line as long as a header.
-    looks_counted: bool,
-    unchecked_bytes: usize,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// The header has a line of its own.
+    Headed,
+    /// The header and the cells share a line.
+    OneLine,
+    /// No header, and this many cells a line.
+    Lines(usize),
+    Frame,
+    /// No header, and the board shows by itself where it ends.
+    Closed,
 }
 
 /// How a case was written.
@@ -75,248 +41,163 @@ pub(super) struct Outline {
     pub(super) rows: usize,
     pub(super) columns: usize,
     pub(super) start: Position,
+    pub(super) last_line: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
-    /// The header has a line of its own.
-    Headed,
-    /// The header and the cells share a line.
-    OneLine,
-    Headerless,
+pub(super) struct Cases<'a> {
+    puzzle: Puzzle,
+    sink: Sink<'a>,
+    pub(super) count: usize,
+    pub(super) stated_count: Option<usize>,
+    pub(super) first: Option<Outline>,
+    pub(super) last: Option<Outline>,
+    /// The last note, if no case has followed it, and the line where it or the rules under it end.
+    pub(super) note: Option<(Line, u64)>,
+    /// By line.
+    pub(super) doubts: BTreeMap<u64, Doubt>,
+    pub(super) skipped_lines: u64,
+    pub(super) first_skipped_line: Option<u64>,
+    pub(super) headerless: Option<HeaderlessBoard>,
+    /// Whether every case is one line, as long as the first, whose header could be cells.
+    could_be_rows: bool,
+    unchecked_bytes: usize,
 }
 
-impl<F: Format> Reader<'_, F> {
-    fn plain_cases(&mut self) -> Result<(), ReadError> {
-        let line = self.first_data_line()?;
-        self.looks_counted = notes::starts_with_count(self.scanner.preview()?, F::HEADER.len());
-        self.data_line(line)?;
-        self.remaining_lines()?;
-        if let Some(first) = self.first.filter(|_| self.all_could_be_rows)
-            && F::could_be_cells(self.cases.len(), F::HEADER.len() + first.rows * first.columns)
-        {
-            return Err(cases_or_rows(first.start));
-        }
-        Ok(())
-    }
-
-    fn counted_cases(&mut self) -> Result<(), ReadError> {
-        self.first_data_line()?;
-        let start = self.scanner.position();
-        let count = self.scanner.cell_number(false)?;
-        if self.scanner.line_has_more()? {
-            return Err(self
-                .scanner
-                .error(BadCount, "the number of cases must stand alone on its line"));
-        }
-        if !(1..=MAX_CASES as u64).contains(&count) {
-            return Err(ReadError::new(
-                BadCount,
-                start,
-                format!("the number of cases is {count}, but must be 1 to {MAX_CASES}"),
-            ));
-        }
-        self.count = Some(count as usize);
-        self.remaining_lines()?;
-        if self.cases.len() < count as usize {
-            let found = counted(self.cases.len(), "case");
-            let cause = format!("the count is {count}, but the input ends after {found}");
-            return Err(self.scanner.error(BadCount, cause));
-        }
-        Ok(())
-    }
-
-    fn first_data_line(&mut self) -> Result<Line, ReadError> {
-        self.next_data_line()?.ok_or_else(|| {
-            let cause = if self.skipped_lines == 0 {
-                "the input is empty"
-            } else {
-                "the input has no line of numbers"
-            };
-            self.scanner.error(Empty, cause)
-        })
-    }
-
-    fn remaining_lines(&mut self) -> Result<(), ReadError> {
-        while let Some(line) = self.next_data_line()? {
-            self.data_line(line)?;
-        }
-        self.end_run()
-    }
-
-    fn next_data_line(&mut self) -> Result<Option<Line>, ReadError> {
-        while self.scanner.next_line()? {
-            let kind = self.classify()?;
-            if kind != Line::Note {
-                return Ok(Some(kind));
-            }
-            self.end_run()?;
-            let line = self.scanner.position().line;
-            self.answers.note(self.scanner.preview()?, self.cases.len(), line);
-            self.scanner.skip_rest_of_line()?;
-            self.count_as_skipped(line);
-        }
-        Ok(None)
-    }
-
-    #[inline]
-    fn classify(&mut self) -> Result<Line, ReadError> {
-        let before = match (&self.run, self.previous) {
-            (Some(run), _) => Before::NoHeader { columns: run.width },
-            (None, None) => Before::Nothing,
-            (None, Some(Outline { form: Form::Headed, columns, .. })) => Before::Header { columns },
-            (None, Some(Outline { columns, .. })) => Before::NoHeader { columns },
-        };
-        Ok(notes::classify(self.scanner.preview()?, before))
-    }
-
-    fn count_as_skipped(&mut self, line: u64) {
-        self.skipped_lines += 1;
-        self.first_skipped_line.get_or_insert(line);
-        self.note_before_case = Some(line);
-    }
-
-    fn data_line(&mut self, line: Line) -> Result<(), ReadError> {
-        let start = self.scanner.position();
-        if line == Line::OneNumber {
-            self.end_run_at_number(start)?;
-            if self.answers.is_open(self.cases.len()) {
-                return self.answer_or_header(start);
-            }
-        }
-        self.answers.start_case();
-        self.check_room(start)?;
-        match line {
-            Line::Numbers if self.allows_headerless() => self.bare_row(),
-            Line::Slashed if self.allows_headerless() => self.slashed_board(),
-            Line::List(bracket) if self.allows_headerless() => self.list(bracket),
-            Line::List(_) => {
-                let cause = format!("expected the header \"{}\" above a list", F::HEADER.join(" "));
-                Err(self.scanner.error(BadHeader, cause))
-            }
-            _ => {
-                self.end_run()?;
-                self.case_with_header()
-            }
+impl<'a> Cases<'a> {
+    pub(super) fn new(puzzle: Puzzle, sink: Sink<'a>) -> Self {
+        let (count, stated_count, first, last, note, doubts) = Default::default();
+        let (skipped_lines, first_skipped_line, headerless, unchecked_bytes) = Default::default();
+        Self {
+            puzzle,
+            sink,
+            count,
+            stated_count,
+            first,
+            last,
+            note,
+            doubts,
+            skipped_lines,
+            first_skipped_line,
+            headerless,
+            could_be_rows: true,
+            unchecked_bytes,
         }
     }
 
     /// In a contest file whose first case has a header, rows without one are a mistake.
-    pub(super) fn allows_headerless(&self) -> bool {
-        match F::HEADERLESS {
-            Headerless::Never => false,
-            Headerless::Squares => self.first.is_none_or(|first| first.form == Form::Headerless),
-            Headerless::Rectangles => true,
-        }
+    pub(super) fn takes_headerless(&self) -> bool {
+        let has_header = |first: Outline| matches!(first.form, Form::Headed | Form::OneLine);
+        self.puzzle.takes_rectangles()
+            || self.puzzle.cells().is_some() && !self.first.is_some_and(has_header)
     }
 
-    /// Reads a number that stands alone after a case, and the next case if it is its header.
-    fn answer_or_header(&mut self, start: Position) -> Result<(), ReadError> {
-        let value = self.scanner.long_number()?;
-        if self.scanner.line_has_more()? {
-            return Err(self.scanner.error(BadHeader, "expected the line to end after one number"));
-        }
-        if let Ok(side) = u64::try_from(value)
-            && F::HEADER.len() == 1
-            && self.is_header(side)?
-        {
-            self.answers.start_case();
-            self.check_room(start)?;
-            return self.case_below_header(&[side], &[start]);
-        }
-        self.answers.bare(StatedAnswer { case: self.cases.len() - 1, line: start.line, value });
-        self.count_as_skipped(start.line);
-        Ok(())
-    }
-
-    /// Whether a number that was alone on its line is a board's side, going by the next line.
-    fn is_header(&mut self, number: u64) -> Result<bool, ReadError> {
-        let goes_on = self.scanner.next_line()?;
-        let first_form = self.first.map(|first| first.form);
-        if first_form == Some(Form::Headed) && self.scanner.starts_with_two_numbers()? {
-            return Ok(true);
-        }
-        let is_announced = self.answers.is_announced();
-        // No board's answer is 3, so that is a header whose rows are missing.
-        if !is_announced && F::cell(number).is_none() && F::shape(&[number]).is_ok() {
-            return Ok(true);
-        }
-        Ok(match (if goes_on { self.classify()? } else { Line::Note }, first_form) {
-            (Line::Note, _) => false,
-            (Line::OneNumber, _) => number == 1 && !is_announced,
-            (_, Some(Form::Headed)) => true,
-            (Line::Numbers, Some(Form::Headerless)) if !is_announced => {
-                notes::count_words(self.scanner.preview()?) as u64 == number
-            }
-            _ => false,
-        })
-    }
-
-    fn check_room(&self, start: Position) -> Result<(), ReadError> {
-        match self.cases.len() {
-            count if Some(count) == self.count => {
-                let cause = format!("the count is {count}, but another row or case follows");
-                Err(ReadError::new(BadCount, start, cause))
-            }
-            MAX_CASES => Err(too_many_cases(start)),
-            _ => Ok(()),
-        }
-    }
-
-    /// Fails while there is still memory for the message, if cases keep taking more.
-    #[inline]
-    pub(super) fn count_memory(&mut self, bytes: usize) -> Result<(), ReadError> {
-        self.unchecked_bytes += bytes;
-        if self.unchecked_bytes >= BYTES_PER_MEMORY_CHECK {
-            self.unchecked_bytes = 0;
-            if !has_room(BYTES_PER_MEMORY_CHECK) {
-                return Err(self.out_of_memory());
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn out_of_memory(&self) -> ReadError {
-        self.scanner.error(TooLarge, "there is not enough memory for the input")
+    pub(super) fn last_form(&self) -> Option<Form> {
+        self.last.map(|last| last.form)
     }
 
     /// Adds a case. Its `header` is empty if it has none.
-    pub(super) fn push(
-        &mut self,
-        outline: Outline,
-        header: &[u64],
-        cells: Vec<u8>,
-    ) -> Result<(), ReadError> {
-        self.check_room(outline.start)?;
-        self.cases.try_reserve(1).map_err(|_| self.out_of_memory())?;
-        self.count_memory(size_of::<F::Case>() + cells.len())?;
+    pub(super) fn push(&mut self, outline: Outline, header: &[u64], cells: Vec<u8>) -> Result<()> {
+        let Outline { form, rows, columns, start, .. } = outline;
+        if Some(self.count) == self.stated_count {
+            let cause = format!("the count is {}, but another row or case follows", self.count);
+            return Err(ReadError::new(BadCount, start, cause));
+        }
+        if let Some((note, _)) = self.note.take().filter(|(_, end)| end + 1 == start.line) {
+            check_touching(&note, outline)?;
+        }
+        self.make_room(start, self.count + 1, cells.len())?;
+        (self.sink)(rows, columns, cells, header.last().map_or(0, |&rolls| rolls))
+            .map_err(|_| out_of_memory(start))?;
         let first = self.first.get_or_insert(outline);
-        self.all_could_be_rows = self.all_could_be_rows
-            && outline.form == Form::OneLine
-            && outline.rows * outline.columns == first.rows * first.columns
-            && header.iter().all(|&number| F::cell(number).is_some());
-        self.cases.push(F::case(header, (outline.rows, outline.columns), cells));
-        (self.previous, self.note_before_case) = (Some(outline), None);
+        self.could_be_rows &= form == Form::OneLine
+            && rows * columns == first.rows * first.columns
+            && header.iter().all(|&number| self.puzzle.cell(number).is_some());
+        (self.count, self.last) = (self.count + 1, Some(outline));
         Ok(())
     }
 
-    /// Adds what may have led to an error.
-    fn explain(&self, mut error: ReadError) -> ReadError {
-        if !matches!(error.kind(), BadHeader | BadShape | BadValue) {
-            return error;
+    /// Adds a board that has no header.
+    pub(super) fn push_board(
+        &mut self,
+        form: Form,
+        (start, last_line): (Position, u64),
+        columns: usize,
+        cells: Vec<u8>,
+    ) -> Result<()> {
+        let rows = cells.len() / columns;
+        if rows.max(columns) > Board::MAX_SIDE {
+            return Err(ReadError::new(
+                BadShape,
+                start,
+                "a board has at most 64 rows and 64 columns",
+            ));
         }
-        if let Some(number) = self.scanner.grouped_number(error.line()) {
-            return error
-                .with_remark(format_args!("the comma in {number} splits it: leave it out"));
+        if rows != columns && !self.puzzle.takes_rectangles() {
+            let (rows, columns) = (counted(rows, "row"), counted(columns, "cell"));
+            let cause =
+                format!("expected the header \"N\" or a square, but found {rows} of {columns}");
+            return Err(ReadError::new(BadHeader, start, cause));
         }
-        // A damaged header can pass for a note, and then a row is blamed for being no header.
-        if let Some(line) = self.note_before_case {
-            error = error.with_remark(format_args!("line {line} was skipped as a note"));
+        let later = self.doubts.split_off(&(last_line + 1));
+        for doubt in std::mem::replace(&mut self.doubts, later).split_off(&start.line).values() {
+            if let Some(doubt) = doubt.cause(rows == columns, start.line == last_line) {
+                let cause = format!("the board would be {rows}x{columns}, but {doubt}");
+                return Err(ReadError::new(BadShape, start, cause));
+            }
         }
-        error.looking_counted(self.looks_counted && self.cases.len() < 2)
+        if self.headerless.is_none_or(|board| board.rows == board.columns && rows != columns) {
+            self.headerless = Some(HeaderlessBoard { line: start.line, rows, columns });
+        }
+        self.push(Outline { form, rows, columns, start, last_line }, &[], cells)
+    }
+
+    /// Fails if there would be too many cases, or while there is still memory for the message.
+    pub(super) fn make_room(&mut self, start: Position, cases: usize, cells: usize) -> Result<()> {
+        if cases > MAX_CASES {
+            return Err(ReadError::new(
+                TooLarge,
+                start,
+                format!("a file holds at most {MAX_CASES} cases"),
+            ));
+        }
+        self.unchecked_bytes += BYTES_PER_ITEM + cells;
+        let is_due = self.unchecked_bytes >= BYTES_PER_MEMORY_CHECK;
+        self.unchecked_bytes %= BYTES_PER_MEMORY_CHECK;
+        if is_due && !has_room(BYTES_PER_MEMORY_CHECK) { Err(out_of_memory(start)) } else { Ok(()) }
+    }
+
+    pub(super) fn count_as_skipped(&mut self, line: u64) {
+        self.skipped_lines += 1;
+        self.first_skipped_line.get_or_insert(line);
+    }
+
+    /// A note touches a board across a rule too, since rules may stand between its rows.
+    pub(super) fn take_note(&mut self, note: Line, is_rule: bool) -> Result<()> {
+        let line = note.number();
+        if let Some(above) = self.last.as_mut().filter(|last| last.last_line + 1 == line) {
+            check_touching(&note, *above)?;
+            above.last_line += u64::from(is_rule);
+        }
+        let above = self.note.take().filter(|(_, end)| is_rule && end + 1 == line);
+        self.note = Some((above.map_or(note, |(above, _)| above), line));
+        Ok(())
+    }
+
+    /// Refuses one-line cases that would be one case if they had a header above them.
+    pub(super) fn check_not_rows(&self) -> Result<()> {
+        let Some(first) = self.first.filter(|_| self.could_be_rows) else { return Ok(()) };
+        let width = self.puzzle.header().len() + first.rows * first.columns;
+        let is_case =
+            if self.puzzle.cells().is_some() { self.count == width } else { self.count > 1 };
+        if is_case { Err(cases_or_rows(first.start)) } else { Ok(()) }
     }
 }
 
-pub(super) fn too_many_cases(start: Position) -> ReadError {
-    ReadError::new(TooLarge, start, format!("a file holds at most {MAX_CASES} cases"))
+pub(super) fn out_of_memory(start: Position) -> ReadError {
+    ReadError::new(TooLarge, start, "there is not enough memory for the input")
+}
+
+pub(super) fn cases_or_rows(start: Position) -> ReadError {
+    let cause = "each line could be a whole case, or a row of one case with no header: put each header on a line of its own, or the rows in a nested list";
+    ReadError::new(BadHeader, start, cause)
 }

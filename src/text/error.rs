@@ -24,6 +24,8 @@ pub enum ReadErrorKind {
     TooLarge,
 }
 
+pub(super) type Result<T, E = ReadError> = std::result::Result<T, E>;
+
 /// A line and a column, both from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Position {
@@ -66,6 +68,20 @@ impl ReadError {
 
     pub(super) fn with_remark(mut self, remark: impl fmt::Display) -> Self {
         self.0.cause += &format!(" ({remark})");
+        self
+    }
+
+    pub(super) fn with_grouping(self, number: Option<&str>) -> Self {
+        match number {
+            Some(number) => {
+                self.with_remark(format!("the comma in {number} splits it: leave it out"))
+            }
+            None => self,
+        }
+    }
+
+    pub(super) fn at(mut self, position: Position) -> Self {
+        self.0.position = position;
         self
     }
 

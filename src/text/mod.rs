@@ -11,31 +11,33 @@
 //! assert_eq!(input.cases, ["2 2 / . 4".parse()?]);
 //! assert_eq!((input.skipped_lines, input.first_skipped_line), (1, Some(1)));
 //!
-//! let error = text::read_tiles("2\n2 2\n0 6\n".as_bytes(), Layout::Plain).unwrap_err();
-//! assert_eq!(error.to_string(), "line 3, column 3: 6 is not a power of two");
+//! let error = text::read_tiles("2\n2 2\n0 24\n".as_bytes(), Layout::Plain).unwrap_err();
+//! assert_eq!(error.to_string(), "line 3, column 3: 24 is not a power of two");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// `lines` decodes the bytes, and `kind` says what each line starts. `reader` hands it to one of the
+// `forms`, which reads the whole block into `cases` or refuses it. `notes` checks what is skipped.
 mod answers;
 mod cases;
-mod characters;
-mod decoder;
 mod error;
-mod formats;
-mod headed;
-mod headerless;
+mod forms;
 mod input;
-mod lists;
+mod kind;
+mod line;
+mod lines;
 mod notes;
 mod numbers;
-mod rows;
-mod scanner;
+mod puzzle;
+mod reader;
 
 use std::io::Read;
 
 pub use error::{ReadError, ReadErrorKind};
-pub use input::{DiceCase, Input, Layout, MAX_CASES, StatedAnswer};
+pub use input::{Cells, DiceCase, HeaderlessBoard, Input, Layout, MAX_CASES, StatedAnswer};
+use puzzle::Puzzle;
 
+use crate::dice::Grid;
 use crate::tiles::Board;
 
 /// Reads square boards of side 1 to 64, with tiles up to 2<sup>40</sup>. It buffers the source.
@@ -45,15 +47,15 @@ use crate::tiles::Board;
 /// # Errors
 ///
 /// At the first thing that is wrong or past a limit, or if the source fails.
-pub fn read_tiles(mut source: impl Read, layout: Layout) -> Result<Input<Board>, ReadError> {
-    cases::read::<formats::Tiles>(&mut source, layout)
+pub fn read_tiles(source: impl Read, layout: Layout) -> Result<Input<Board>, ReadError> {
+    Cells::Tiles.read_tiles(source, layout)
 }
 
 /// Reads boards as players paste them, with sides of 1 to 64. It buffers the source.
 ///
 /// It takes the forms that [`read_tiles`] takes, and rectangles: rows with no header and a blank line
-/// or a note between boards, rows between slashes, and lists as Python, numpy and JSON print them. A
-/// dot is an empty cell. One line or flat list of a square number of cells is a square.
+/// or a note between boards, rows between slashes, spreadsheets, frames, lists and JSON objects. A
+/// dot, a dash or an empty field is an empty cell. One line or flat list of a square number of cells is a square.
 ///
 /// ```
 /// use slideroll::text::{self, Layout};
@@ -69,8 +71,29 @@ pub fn read_tiles(mut source: impl Read, layout: Layout) -> Result<Input<Board>,
 /// At the first thing that is wrong or past a limit, or if the source fails. Lines that could be
 /// either several boards or the rows of one are refused. That includes touching lines such as
 /// `2 2 0 4 8`, which `read_tiles` takes as a header and its cells.
-pub fn read_positions(mut source: impl Read, layout: Layout) -> Result<Input<Board>, ReadError> {
-    cases::read::<formats::Positions>(&mut source, layout)
+pub fn read_positions(source: impl Read, layout: Layout) -> Result<Input<Board>, ReadError> {
+    Cells::Tiles.read_positions(source, layout)
+}
+
+#[expect(clippy::missing_errors_doc, reason = "each names the function whose errors it has")]
+impl Cells {
+    /// As [`read_tiles`], with cells written this way.
+    pub fn read_tiles(
+        self,
+        mut source: impl Read,
+        layout: Layout,
+    ) -> Result<Input<Board>, ReadError> {
+        reader::read(&mut source, Puzzle::Squares(self), layout, board)
+    }
+
+    /// As [`read_positions`], with cells written this way.
+    pub fn read_positions(
+        self,
+        mut source: impl Read,
+        layout: Layout,
+    ) -> Result<Input<Board>, ReadError> {
+        reader::read(&mut source, Puzzle::Rectangles(self), layout, board)
+    }
 }
 
 /// Reads grids of up to 2<sup>28</sup> cells, each with its number of rolls. It buffers the source,
@@ -80,7 +103,7 @@ pub fn read_positions(mut source: impl Read, layout: Layout) -> Result<Input<Boa
 ///
 /// At the first thing that is wrong or past a limit, or if the source fails.
 pub fn read_dice(mut source: impl Read, layout: Layout) -> Result<Input<DiceCase>, ReadError> {
-    cases::read::<formats::Dice>(&mut source, layout)
+    reader::read(&mut source, Puzzle::Dice, layout, dice_case)
 }
 
 /// Reads as [`read_dice`] does, but with Codetree's header: `n m`, the side of a square grid and the
@@ -103,5 +126,13 @@ pub fn read_codetree_dice(
     mut source: impl Read,
     layout: Layout,
 ) -> Result<Input<DiceCase>, ReadError> {
-    cases::read::<formats::CodetreeDice>(&mut source, layout)
+    reader::read(&mut source, Puzzle::Codetree, layout, dice_case)
+}
+
+fn board(rows: usize, columns: usize, cells: Vec<u8>, _: u64) -> Board {
+    Board::from_bit_lengths(rows, columns, &cells)
+}
+
+fn dice_case(rows: usize, columns: usize, cells: Vec<u8>, rolls: u64) -> DiceCase {
+    DiceCase { grid: Grid::from_vec(rows, columns, cells).expect("the shape was checked"), rolls }
 }

@@ -1,135 +1,128 @@
-//! Telling a note from data, between cases.
-//!
-//! Skipping a damaged header or a damaged extra row would be a guess. So a line is data, and its
-//! damage an error, whenever it could be numbers with a slip in them.
+//! What is skipped in or beside a board with no header. Nothing else would show that it held cells.
 
-use super::characters::{first_line, is_empty_cell, is_line_end, without_comment, words};
-use super::lists;
-use super::numbers::resembles_number;
+use super::ReadError;
+use super::ReadErrorKind::NotANumber;
+use super::cases::{Form, Outline};
+use super::error::Result;
+use super::kind::{is_in_rule, is_rule};
+use super::line::{BARS, DELIMITERS, Line, excerpt, words};
+use super::numbers::resembles_cell;
 
-/// What a line between cases holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Line {
-    /// A title, a fence or a remark.
-    Note,
-    /// A header, a count or an answer.
-    OneNumber,
-    Numbers,
-    /// Rows with slashes between them.
-    Slashed,
-    /// The start of a list, whose first bracket is this many bytes on.
-    List(usize),
+/// A slip can join two cells, and a float may be this long.
+const LONGEST_SLIP: usize = 64;
+/// What mends a slip: nothing, a space, a digit, or a letter of a mark such as `None`.
+const MENDINGS: [&str; 10] = ["", " ", "0", "a", "e", "l", "n", "o", "u", "N"];
+
+/// What was left out of a line, and could have been cells.
+#[derive(Clone, Copy)]
+pub(super) enum Doubt {
+    Padding,
+    /// A comment of nothing but this many cells.
+    Comment(usize),
+    /// A comment such as `#28`.
+    Digits,
 }
 
-/// What came before a line, which decides how much damage data may show.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Before {
-    Nothing,
-    /// A case with its header on a line of its own. If the next header is skipped, the rows under
-    /// it are refused, so a doubtful line may safely be a note.
-    Header {
-        columns: usize,
-    },
-    /// Any other case or row. Nothing would show that the next one was skipped.
-    NoHeader {
-        columns: usize,
-    },
-}
+impl Doubt {
+    pub(super) fn in_comment(line: &Line) -> Option<Self> {
+        let comment = line.text[line.data().len()..].strip_prefix(['#', '/', '<', '←'])?;
+        let count = words(comment).count();
+        // The slip may have been in the first of them.
+        let are_cells = words(comment).skip(usize::from(count > 2)).all(resembles_cell);
+        let has_digits = comment.starts_with(|letter: char| letter.is_ascii_digit());
+        are_cells.then_some(if has_digits { Self::Digits } else { Self::Comment(count) })
+    }
 
-/// The kind of the line that `bytes` start with.
-#[inline]
-pub(super) fn classify(bytes: &[u8], before: Before) -> Line {
-    let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let is_clean = |byte: &&u8| byte.is_ascii_digit() || **byte == b' ';
-    match &bytes[digits..] {
-        [b'\n' | b'\r', ..] if digits > 0 => Line::OneNumber,
-        rest @ [b' ', b'0'..=b'9', ..]
-            if digits > 0
-                && rest.iter().find(|byte| !is_clean(byte)).is_none_or(|&end| is_line_end(end)) =>
-        {
-            Line::Numbers
+    /// Why the board is refused, if it is. Rows that make a square have seldom lost cells.
+    pub(super) fn cause(self, is_square: bool, is_one_line: bool) -> Option<&'static str> {
+        match self {
+            Self::Padding => {
+                (!is_square).then_some("its empty fields could be cells: write 0 for those")
+            }
+            Self::Comment(count) if is_square && !(is_one_line && count > 1) => None,
+            _ => Some("its comment could be more cells"),
         }
-        _ => classify_by_words(bytes, before),
     }
 }
 
-fn classify_by_words(bytes: &[u8], before: Before) -> Line {
-    let line = without_comment(first_line(bytes));
-    let follows_header = matches!(before, Before::Header { .. });
-    if let Some(bracket) = lists::opening(line) {
-        // `[2]` above a case is its number, and a named list below one is its working.
-        let is_whole_input = before == Before::Nothing && bytes.trim_ascii() == line.trim_ascii();
-        let items = lists::first_items(&line[bracket..]);
-        let is_list = items.is_none_or(|items| match classify_numbers(words(items), before) {
-            Line::OneNumber => is_whole_input,
-            kind => kind == Line::Numbers,
-        });
-        if is_list && !(follows_header && bracket > 0) {
-            return Line::List(bracket);
-        }
-    }
-    // Without a space, `1/2` is a page or a date.
-    if line.contains(&b'/') && words(line).nth(1).is_some() {
-        let cells = line.split(|&byte| byte == b'/').flat_map(words);
-        if classify_numbers(cells, before) != Line::Note {
-            return Line::Slashed;
-        }
-    }
-    classify_numbers(words(line), before)
-}
-
-fn classify_numbers<'a>(words: impl Iterator<Item = &'a [u8]>, before: Before) -> Line {
-    let (mut numbers, mut ordinals, mut letters, mut marks, mut others) = (0, 0, 0, 0, 0);
-    let (mut leading_numbers, mut nulls) = (0, 0);
-    for word in words {
-        match word {
-            _ if resembles_number(word) || word == b"." => numbers += 1,
-            _ if is_empty_cell(word) => nulls += 1,
-            [digits @ .., b'.'] if digits.iter().all(u8::is_ascii_digit) => ordinals += 1,
-            [letter] if letter.is_ascii_alphabetic() => letters += 1,
-            b"_" | b"-" | b"?" | b"*" | b"\xc2\xb7" => marks += 1,
-            _ => others += 1,
-        }
-        if letters + marks + others == 0 {
-            leading_numbers += 1;
-        }
-    }
-    // `1.` and `1. 2048` number a title, but `2. 0.` are floats. `None` alone is a program's output.
-    if ordinals == 1 && numbers <= 1 || nulls == 1 && numbers == 0 {
-        return Line::Note;
-    }
-    let (numbers, slips) = (numbers + ordinals + nulls, letters + marks + others);
-    let (fills_row, damaged_from) = match before {
-        Before::Nothing => (false, Some(3)),
-        Before::Header { columns } => (numbers + slips == columns, None),
-        Before::NoHeader { columns } => (numbers + slips == columns, Some(2)),
+pub(super) fn check_touching(note: &Line, board: Outline) -> Result<()> {
+    let Outline { form, rows, columns, .. } = board;
+    let width = match form {
+        Form::Headed | Form::Closed => return Ok(()),
+        Form::OneLine => rows * columns + 1,
+        Form::Lines(width) => width,
+        Form::Frame => columns,
     };
-    let is_data = numbers > 0
-        && (marks + others == 0 && letters <= 1
-            || letters + others == 0 && (fills_row || numbers + marks >= 4)
-            || damaged_from
-                .is_some_and(|least| leading_numbers >= least || numbers >= 4 && slips == 1));
-    match (is_data, numbers + slips) {
-        (false, _) => Line::Note,
-        (true, 1) => Line::OneNumber,
-        (true, _) => Line::Numbers,
+    let is_label = |number: u64| rows == columns || number < 2 || !number.is_power_of_two();
+    let is_title = width == 2 && labelled_number(note).is_some_and(is_label);
+    let is_drawn = if form == Form::Frame {
+        could_be_rule(note)
+    } else {
+        rows == 1 && columns > 1 && is_rule(&note.text)
+    };
+    if is_drawn || could_be_row(note, width) && !is_title {
+        let text = excerpt(note.text.trim());
+        let cause = format!(
+            "{text} could be part of the board that it touches: mend it, or put a blank line between"
+        );
+        return Err(ReadError::new(NotANumber, note.start(), cause));
     }
+    Ok(())
 }
 
-/// The words of the line that `bytes` start with, before any comment.
-pub(super) fn count_words(bytes: &[u8]) -> usize {
-    words(without_comment(first_line(bytes))).count()
+/// Whether a note could be a row of `width` cells.
+fn could_be_row(note: &Line, width: usize) -> bool {
+    [note.data(), &note.text].into_iter().any(|text| {
+        let words: Vec<_> = words(text).collect();
+        let others: Vec<_> = words.iter().copied().filter(|word| !resembles_cell(word)).collect();
+        let are_marks = others.iter().all(|&other| other == others[0])
+            || others.len() < width && others.iter().all(|other| other.chars().count() == 1);
+        let in_a_row = words.split(|word| !resembles_cell(word)).map(<[_]>::len).max();
+        // Empty fields have no word to count.
+        let gaps = text.matches(DELIMITERS).chain(text.matches(BARS)).count();
+        let fits =
+            |mended| words.len() - others.len() + mended == width || gaps > 0 && gaps + 2 >= width;
+        words.len() == width && are_marks
+            || gaps > 0 && gaps + 2 >= width && !has_word(text)
+            || in_a_row >= Some((width - 1).max(2))
+            || !words.is_empty() && others.len() <= 2 && is_one_slip(&others.join(" "), fits)
+    })
 }
 
-/// Whether the first line of data is a lone number, and the second as long as a header.
-pub(super) fn starts_with_count(bytes: &[u8], header_length: usize) -> bool {
-    let lines = bytes.split_inclusive(|&byte| is_line_end(byte));
-    let mut data = lines
-        .map(|line| (classify(line, Before::Nothing), line))
-        .filter(|&(kind, _)| kind != Line::Note);
-    data.next().is_some_and(|(kind, _)| kind == Line::OneNumber)
-        && data.next().is_some_and(|(kind, line)| match kind {
-            Line::OneNumber => header_length == 1,
-            _ => kind == Line::Numbers && header_length > 1 && count_words(line) == header_length,
+/// Whether a change of one character makes cells of a text, in a number that `fits`.
+fn is_one_slip(text: &str, fits: impl Fn(usize) -> bool) -> bool {
+    let cuts = text.char_indices().map(|(start, letter)| (start, start + letter.len_utf8()));
+    let mut places = cuts.flat_map(|(start, end)| [(start, end), (end, end)]).chain([(0, 0)]);
+    text.len() <= LONGEST_SLIP
+        && (0..=2).any(&fits)
+        && places.any(|(start, end)| {
+            let mut mended =
+                MENDINGS.iter().map(|new| [&text[..start], new, &text[end..]].concat());
+            mended.any(|text| words(&text).all(resembles_cell) && fits(words(&text).count()))
         })
+}
+
+/// Whether a note is a rule but for one character.
+fn could_be_rule(note: &Line) -> bool {
+    let drawn = note.text.matches(is_in_rule).count();
+    !is_rule(&note.text) && drawn > 1 && note.text.chars().count() <= drawn + 1
+}
+
+/// The number of a title or an answer such as `[2]`, `Case 2` or `=> 16`, or 0 for a lone word.
+/// These are no longer than a row of two cells.
+fn labelled_number(note: &Line) -> Option<u64> {
+    let is_label = |word: &str| !resembles_cell(word) && word.len() > 1;
+    let number = |word: &str, label| word.parse().ok().filter(|_| is_label(label));
+    match words(&note.text).collect::<Vec<_>>()[..] {
+        [word] => Some(word.parse().unwrap_or(0)),
+        [first, second] => number(second, first).or(number(first, second)),
+        _ => None,
+    }
+    .filter(|_| {
+        has_word(&note.text) || !note.text.contains(DELIMITERS) && !note.text.contains(BARS)
+    })
+}
+
+fn has_word(text: &str) -> bool {
+    words(text).any(|word| !resembles_cell(word) && word.matches(char::is_alphabetic).count() > 1)
 }

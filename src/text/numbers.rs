@@ -5,13 +5,29 @@ use super::ReadErrorKind::{self, BadValue, NotANumber};
 /// Past this, a float no longer holds every whole number.
 const LARGEST_EXACT_FLOAT: u64 = 1 << 53;
 
-/// The value of a word such as `2.`, `2.0` or `1.6E+01`, or its fault. The digits are read exactly,
-/// since parsing a float would round `2.0000000000000000001` to a whole number.
-pub(super) fn whole_float(word: &[u8]) -> Result<u64, (ReadErrorKind, &'static str)> {
+/// Characters in the longest number, leading zeros included.
+const LONGEST_NUMBER: usize = 64;
+
+/// The value of a word, or its fault.
+pub(super) fn whole_number(word: &str) -> Result<u64, (ReadErrorKind, &'static str)> {
+    let is_short = word.len() <= LONGEST_NUMBER;
+    match word.as_bytes() {
+        digits if digits.iter().all(u8::is_ascii_digit) => {
+            word.parse().ok().filter(|_| is_short).ok_or((BadValue, "is too large"))
+        }
+        _ if !is_short => Err((NotANumber, "is too long for a number")),
+        [b'-', b'0'..=b'9', ..] => Err((BadValue, "is negative")),
+        b"..." => Err((NotANumber, "stands for cells that were left out")),
+        _ => whole_float(word),
+    }
+}
+
+/// The value of a word such as `2.`, `2.0` or `1.6E+01`. The digits are read exactly, since parsing
+/// a float would round `2.0000000000000000001` to a whole number.
+fn whole_float(word: &str) -> Result<u64, (ReadErrorKind, &'static str)> {
     const NOT_WHOLE: (ReadErrorKind, &str) = (NotANumber, "is not a whole number");
     const TOO_LARGE: (ReadErrorKind, &str) = (BadValue, "is too large to be exact as a float");
 
-    let word = str::from_utf8(word).map_err(|_| NOT_WHOLE)?;
     let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
     let exponent: i16 = exponent.parse().map_err(|_| NOT_WHOLE)?;
     let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
@@ -38,16 +54,37 @@ pub(super) fn whole_float(word: &[u8]) -> Result<u64, (ReadErrorKind, &'static s
 }
 
 /// Whether a word such as `1.000` is a thousand in much of the world.
-pub(super) fn could_be_thousands(word: &[u8]) -> bool {
-    matches!(word, [b'1'..=b'9', .., b'.', b'0', b'0', b'0']) && word.len() <= 7
+pub(super) fn could_be_thousands(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'1'..=b'9', .., b'.', b'0', b'0', b'0']) && word.len() <= 7
+}
+
+/// A number such as `1,024`, if what follows its comma is more likely thousands than a field.
+pub(super) fn grouped_number(text: &str) -> Option<&str> {
+    text.split(|letter: char| !letter.is_ascii_digit() && letter != ',').find(|word| {
+        let Some((high, low)) = word.split_once(',') else { return false };
+        let (Ok(1..1000), Ok(all)) = (high.parse(), word.replace(',', "").parse::<u64>()) else {
+            return false;
+        };
+        low.len() % 4 == 3 && (low.starts_with('0') || low.ends_with("00") || all.is_power_of_two())
+    })
+}
+
+/// Whether a word stands for an empty cell.
+pub(super) fn is_mark(word: &str) -> bool {
+    matches!(word, "." | "-" | "_" | "·" | "nan" | "NaN" | "null" | "None")
+}
+
+/// Whether a word is like `2.`, which is a float in a row and numbers a title elsewhere.
+pub(super) fn is_ordinal(word: &str) -> bool {
+    word.strip_suffix('.').is_some_and(|digits| digits.parse::<u64>().is_ok())
+}
+
+pub(super) fn resembles_cell(word: &str) -> bool {
+    resembles_number(word) || is_mark(word) || is_ordinal(word)
 }
 
 /// `16`, `-16`, `16.0`, `1.6E+01`, `l6` and full-width digits do; `1.`, `#1` and `4x4` do not.
-pub(super) fn resembles_number(word: &[u8]) -> bool {
-    if word.iter().all(u8::is_ascii_digit) {
-        return true;
-    }
-    let Ok(word) = str::from_utf8(word) else { return false };
+pub(super) fn resembles_number(word: &str) -> bool {
     let is_digit = |character: char| matches!(character, '0'..='9' | '０'..='９');
     let unsigned = word.strip_prefix(['-', '+', '−']).unwrap_or(word);
     let Some((place, slip)) = unsigned.char_indices().find(|&(_, character)| !is_digit(character))

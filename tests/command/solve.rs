@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
 
-use crate::run::{hard_board, slideroll};
+use crate::run::{command, hard_board, run, slideroll};
 
 pub const BOARD: &str = "2\n2 2\n0 4\n";
 pub const GRID: &str = "2 3 2\n1 2 2\n5 2 6\n";
@@ -162,6 +162,49 @@ fn notes_get_one_warning() {
         ran.stderr,
         "slideroll: warning: <stdin>: skipped 2 lines as notes, the first on line 1\n"
     );
+}
+
+#[test]
+fn the_warning_gives_a_shape_that_was_not_stated() {
+    for (input, warning) in [
+        ("2 4 8\n. . .\n", "read the board on line 1 as 2x3"),
+        ("[[2, 4], [0, 0]]\n[[2, 4], [0, 0], [0, 0]]\n", "read the board on line 2 as 3x2"),
+        ("mine\n2 4\n. .\n", "skipped line 1 as a note; read the board on line 2 as 2x2"),
+    ] {
+        let ran = slideroll("hint", input);
+        assert!(ran.code == 0 && ran.stdout.starts_with('D'), "{ran:?}");
+        assert_eq!(ran.stderr, format!("slideroll: warning: <stdin>: {warning}\n"));
+    }
+}
+
+#[test]
+fn exponents_and_words_need_their_flag() {
+    for (flag, input) in [
+        ("exponents", "1 3 2 0\n0 0 0 0\n0 0 0 0\n0 0 0 11\n"),
+        ("hex", "132000000000000b\n"),
+        ("raw", "0xb000000000000231\n"),
+    ] {
+        let board = serde_json::json!([[2, 8, 4, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 2048]]);
+        assert_eq!(slideroll(&format!("hint --json --cells {flag}"), input).json()["board"], board);
+        assert_eq!(slideroll(&format!("tiles --cells {flag}"), input).output(), "2048\n");
+        slideroll("hint", input).assert_refused(&format!("--cells {flag}"));
+    }
+    let ran = slideroll("hint", "1 2 / . .\n1 4 / . .\n");
+    assert_eq!((ran.code, &*ran.stdout, ran.stderr.matches("--cells").count()), (0, "D\nD\n", 1));
+}
+
+#[test]
+fn our_own_json_reads_back() {
+    let hint = slideroll("hint --json", "2 4 / . 8").output();
+    assert_eq!(slideroll("hint --json", &hint).output(), hint);
+    let recorded = slideroll("tiles --play L --json tests/command/recorded-1.jsonl", "").output();
+    assert_eq!(recorded.lines().nth(1), Some(r#"{"board":[[2,0],[8,0]]}"#));
+}
+
+#[test]
+fn a_name_reaches_the_terminal_without_its_control_characters() {
+    let ran = run(command("hint").arg("a\x1b[2J\nb"), "");
+    assert!(ran.stderr.starts_with(r"slideroll: error: a\u{1b}[2J\nb: "), "{ran:?}");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod probes;
 mod property;
 mod random;
 mod reading;
+mod reading_damaged;
 mod reading_pasted;
 mod search;
 mod serde_dice;

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use slideroll::dice::Grid;
 use slideroll::text::ReadErrorKind::{self, *};
-use slideroll::text::{DiceCase, Layout, ReadError, read_dice, read_tiles};
+use slideroll::text::{DiceCase, Layout, MAX_CASES, ReadError, read_dice, read_tiles};
 use slideroll::tiles::{Board, TileBoard};
 
 use crate::property::{Cases, grids};
@@ -179,9 +179,8 @@ fn every_ordinary_form_of_grids_equals_the_clean_one() {
 }
 
 #[test]
-fn legacy_korean_notes_and_spaces_are_read() {
-    let cp949 =
-        b"\xbf\xb9\xc1\xa6 \xc0\xd4\xb7\xc2 1\r\n2\r\n2\xa1\xa14\r\n8 16\r\n\xb4\xe4 16\r\n";
+fn legacy_korean_notes_are_read() {
+    let cp949 = b"\xbf\xb9\xc1\xa6 \xc0\xd4\xb7\xc2 1\r\n2\r\n2 4\r\n8 16\r\n\xb4\xe4 16\r\n";
     let input = read_tiles(&cp949[..], Layout::Plain).unwrap();
     assert_eq!(input.cases[0].to_rows(), [[2, 4], [8, 16]]);
     assert_eq!((input.skipped_lines, input.first_skipped_line), (2, Some(1)));
@@ -208,19 +207,19 @@ fn bad_boards_are_refused_with_place_and_cause() {
         ("2\n2 2\n2 2\nx 2\n", (NotANumber, 4, 1, "\"x\"")),
         ("2\n2 2\n2 2\n3\n", (BadShape, 5, 1, "header on line 4")),
         ("2\n2 2\n2 2\n4\n\n8\n", (BadShape, 7, 1, "header on line 6")),
-        ("2 2 2\n4 4 4\n", (BadHeader, 1, 1, "2 rows of 3 numbers")),
+        ("2 2 2\n4 4 4\n", (BadHeader, 1, 1, "2 rows of 3 cells")),
         ("2 2\n4 4\n8\n8 8\n", (BadShape, 4, 1, "blank line")),
-        ("3 2 2 2\n", (BadValue, 1, 1, "nor the side")),
+        ("3 2 2 2\n", (BadValue, 1, 1, "--cells exponents")),
         ("2\n2 2\n4 4\n8 .\n", (BadShape, 4, 1, "extra row")),
         ("2\n2 2\n4 4\n\n. .\n", (BadShape, 5, 1, "extra row")),
         ("2\n2 2\n4 4\n8 8 # more\n", (BadShape, 4, 1, "extra row")),
-        ("2\n2 2\n4 4\n8 _\n", (NotANumber, 4, 3, "\"_\"")),
+        ("2\n2 2\n4 4\n8 _\n", (BadShape, 4, 1, "extra row")),
         ("2\n2 2\n4 4\n[8, 8]\n", (BadHeader, 4, 1, "above a list")),
-        ("2 2 2 4 4\n2 8 8 0 0 (easy)\n", (NotANumber, 2, 11, "(easy)")),
+        ("2 2 2 4 4\n2 8 8 0 0 (easy)\n", (NotANumber, 2, 11, "\"(\"")),
         ("2 2 2 4 4\nnext: 2 8 8 0 0\n", (NotANumber, 2, 1, "next:")),
         ("2\n,2,2\n4,4,\n", (NotANumber, 3, 1, "empty first field")),
         ("2\n1,024 1,024\n0 0\n", (BadValue, 2, 3, "comma in 1,024")),
-        ("2\n2 2\n2 \"16,384\"\n", (BadShape, 3, 7, "comma in 16,384")),
+        ("2\n2 2\n2 \"16,384\"\n", (BadValue, 3, 7, "comma in 16,384")),
         ("2\n[[2, 2, 2], [4, 4, 4]]\n", (BadShape, 2, 1, "the list is 2x3")),
         ("1\n1.04858E+06\n", (NotANumber, 2, 1, "rounded")),
         ("1\n2.0000000000000000001\n", (NotANumber, 2, 1, "whole number")),
@@ -228,9 +227,9 @@ fn bad_boards_are_refused_with_place_and_cause() {
         ("2\n2 2\nnote\n2 2\n", (NotANumber, 3, 1, "\"note\"")),
         ("2\n2\u{3000}2x\n2 2\n", (NotANumber, 2, 3, "\"2x\"")),
         ("2\n2 2\n2 2.5\n", (NotANumber, 3, 3, "whole number")),
-        ("2\n2,,2\n2,2\n", (NotANumber, 2, 4, "empty")),
+        ("2\n2,,2\n2,2\n", (NotANumber, 2, 3, "empty")),
         ("2\n2\"2\n2 2\n", (NotANumber, 2, 1, "quote")),
-        ("2\n\"2 2\n2 2\n", (NotANumber, 2, 5, "quote")),
+        ("2\n\"2 2\n2 2\n", (NotANumber, 2, 1, "quote")),
         ("2\n2 -2\n2 2\n", (BadValue, 2, 3, "negative")),
         ("-2\n2 2\n2 2\n", (BadValue, 1, 1, "negative")),
         ("２\n2 2\n2 2\n", (NotANumber, 1, 1, "whole number")),
@@ -240,7 +239,7 @@ fn bad_boards_are_refused_with_place_and_cause() {
         ("0\n", (BadValue, 1, 1, "1 to 64")),
         ("65\n", (BadValue, 1, 1, "1 to 64")),
         ("\x7fELF\x02\x01", (NotText, 1, 5, "0x02")),
-        ("1\0\n\x002\0", (NotText, 1, 2, "byte-order mark")),
+        ("1\0\n\x002\0", (NotText, 1, 2, "UTF-8")),
     ] {
         assert_refused(read_tiles(text.as_bytes(), Layout::Plain).expect_err(text), expected);
     }
@@ -253,7 +252,7 @@ fn bad_grids_are_refused_with_place_and_cause() {
         ("3 2 1\n1 1 1\n1 1 1\n", (BadShape, 2, 5, "swapped")),
         ("2 2\n1 1\n1 1\n", (BadHeader, 1, 1, "N M K")),
         ("2 2 2 2 2 2 2\n2 2 2 2 2 2 2\n", (BadHeader, 1, 1, "no header")),
-        ("NaN,3,1\n1,2,2\n5,2,6\n", (BadValue, 2, 1, "line 1 was skipped as a note")),
+        ("N/A,3,1\n1,2,2\n5,2,6\n", (BadValue, 2, 1, "line 1 was skipped as a note")),
         ("2E+00,2E+00,1.5E+00\n1,2\n5,2\n", (NotANumber, 1, 13, "\"1.5E+00\"")),
         ("2 2 1e18\n1 1\n1 1\n", (BadValue, 1, 5, "exact")),
         ("2 2 1.000\n1 1\n1 1\n", (NotANumber, 1, 5, "thousands")),
@@ -274,29 +273,57 @@ fn bad_grids_are_refused_with_place_and_cause() {
 }
 
 #[test]
-fn other_encodings_are_named() {
-    let utf16 = |text: &str| -> Vec<u8> {
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
-    };
-    let utf32 = |to_bytes: fn(u32) -> [u8; 4]| -> Vec<u8> {
-        "\u{feff}1\n2\n".chars().map(u32::from).flat_map(to_bytes).collect()
-    };
-    let appended = |text: &[u8]| [&utf16("1\r\n2\r\n"), text].concat();
-    for pace in [1, 1 << 20] {
-        for (bytes, line, cause) in [
-            (utf32(u32::to_le_bytes), 1, "is UTF-32"),
-            (utf32(u32::to_be_bytes), 1, "is UTF-32"),
-            (appended(b"1\n4\n"), 3, "appended to UTF-16"),
-            (appended(b"next\r\n2\r\n2 2\r\n4 4"), 3, "appended to UTF-16"),
-        ] {
-            let error = read_tiles(Trickle(&bytes, pace), Layout::Plain).unwrap_err();
-            assert_eq!((error.kind(), error.line()), (NotText, line), "{error}");
-            assert!(error.to_string().contains(cause), "{error}");
+fn other_encodings_get_the_ordinary_error_or_warning() {
+    for to_bytes in [u32::to_le_bytes, u32::to_be_bytes] {
+        let utf32: Vec<_> = "\u{feff}1\n2\n".chars().map(u32::from).flat_map(to_bytes).collect();
+        assert_eq!(read_tiles(&utf32[..], Layout::Plain).unwrap_err().kind(), NotText);
+    }
+    let utf16 = "\u{feff}1\r\n2\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    let appended: Vec<_> = utf16.chain(*b"1\n4\n").collect();
+    let input = read_tiles(&appended[..], Layout::Plain).unwrap();
+    assert_eq!((input.cases.len(), input.first_skipped_line), (1, Some(3)));
+}
+
+#[test]
+fn a_terminal_is_not_read_past_its_end() {
+    /// Is interrupted before each byte.
+    struct Terminal(Option<&'static [u8]>, bool);
+    impl Read for Terminal {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let mut unread = self.0.expect("this read would wait for a second Ctrl-D");
+            self.1 = !self.1;
+            if self.1 {
+                return Err(io::ErrorKind::Interrupted.into());
+            }
+            let count = unread.read(&mut buffer[..1])?;
+            self.0 = (count > 0).then_some(unread);
+            Ok(count)
         }
     }
-    // The bytes of these letters are those of ASCII digits and line ends.
-    let notes = utf16("ㄱㄱㄱ 《上》\n1\n2\n");
-    assert_eq!(read_tiles(&notes[..], Layout::Plain).unwrap().skipped_lines, 1);
+    for (text, is_read) in [("", false), ("1", false), ("1\n2", true), ("1\r2\r", true)] {
+        let input = read_tiles(Terminal(Some(text.as_bytes()), false), Layout::Plain);
+        assert_eq!(input.is_ok(), is_read, "{text:?}");
+    }
+}
+
+#[test]
+fn a_line_may_be_longer_than_the_buffer() {
+    let cells: Vec<u8> = (0..1_000_000u32).map(|cell| (cell % 251) as u8).collect();
+    let (list, grid) = (format!("{cells:?}"), Grid::from_vec(2, 500_000, cells).unwrap());
+    let flat = list.replace([',', '[', ']'], "");
+    for text in [format!("\n{flat}"), format!(" {flat}"), format!("\n{list}\n=> 5")] {
+        let input = read_dice(format!("2 500000 7{text}").as_bytes(), Layout::Plain).unwrap();
+        assert!(input.cases == [DiceCase { grid: grid.clone(), rolls: 7 }]);
+    }
+}
+
+#[test]
+fn one_list_holds_as_many_boards_as_a_file() {
+    let list = |boards, side| format!("{:?}", vec![vec![vec![2; side]; side]; boards]);
+    let count = |text: String| read_tiles(text.as_bytes(), Layout::Plain).map(|it| it.cases.len());
+    assert_eq!(count(list(17_000, 20)).unwrap(), 17_000);
+    assert_eq!(count(list(MAX_CASES, 2)).unwrap(), MAX_CASES);
+    assert_eq!(count(list(MAX_CASES + 1, 2)).unwrap_err().kind(), TooLarge);
 }
 
 #[test]
@@ -337,13 +364,15 @@ impl Read for Endless {
 #[test]
 fn endless_input_is_refused() {
     for (pattern, kind) in [
-        ("9", BadValue),
-        ("0", BadValue),
+        ("9", TooLarge),
         (" ", TooLarge),
         ("y\n", TooLarge),
         ("1\n", TooLarge),
         ("2 ", BadHeader),
-        ("2 2\n", BadShape),
+        ("2 2\n", TooLarge),
+        ("|2|2|\n", BadShape),
+        ("2,\n,\n", BadShape),
+        ("{\"a\":\n", TooLarge),
         ("2 2\n\n", TooLarge),
         ("[2, 2, 2, 2]\n", TooLarge),
         ("[2,", BadShape),

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use slideroll::text::ReadErrorKind::*;
-use slideroll::text::{Input, Layout, read_dice, read_positions, read_tiles};
-use slideroll::tiles::{Board, TileBoard};
+use slideroll::text::{Cells, Input, Layout, read_dice, read_positions, read_tiles};
+use slideroll::tiles::{Board, SmallBoard, TileBoard};
 
 use crate::property::{Cases, grids};
 use crate::random::tiles;
@@ -67,6 +67,22 @@ fn every_form_of_one_board_is_read_without_a_warning() {
         "2\n[[2, 0], [4, 8]]",
         "2\n[2, 0]\n[4, 8]",
         "2\n[2, 0, 4, 8]",
+        "2,\r\r\n4,8\r\r\n",
+        "2\t\n4\t8",
+        "2,,4,8",
+        "2,,\n2,0,\n4,8,\n",
+        "2,0\n4,8\n,\n",
+        "2 | \n--+--\n4 | 8",
+        "|   |   |\n|---|---|\n| 2 |   |\n| 4 | 8 |",
+        "| 0 | 1 |\n|:-:|--:|\n| 2 | 0 |\n| 4 | 8 |",
+        "int board[2][2] = {{2, 0}, {4, 8}};",
+        "{\n  {2, 0},\n  {4, 8}\n}",
+        "[(2, 0), (4, 8)]",
+        "[2 0;\n 4 8]",
+        "{'board': [[2, 0], [4, 8]]}",
+        "{\n  \"score\": {\"now\": 4},\n  \"board\": [2, 0,\n 4, 8]\n}",
+        r#"{"board":[[2,0],[4,8]],"score":12,"odds":[[2,0.9],[4,0.1]]}"#,
+        r#"{"grid":{"size":2,"cells":[[{"position":{"x":0,"y":0},"value":2},{"position":{"x":0,"y":1},"value":4}],[null,{"position":{"x":1,"y":1},"value":8}]]}}"#,
     ] {
         let input = squares(text);
         assert_eq!((input.cases, input.skipped_lines), (boards(&["2 . / 4 8"]), 0), "{text:?}");
@@ -120,29 +136,39 @@ fn rectangles_are_read_as_they_are_printed() {
 #[test]
 fn a_guess_is_refused_with_its_cause() {
     for (text, expected) in [
-        ("2 2 2\n4 4\n", (BadShape, 2, 1, "this row has 2 numbers")),
-        ("2 2 2\n4 4 4\n8\n", (BadShape, 3, 1, "this row has 1 number")),
-        ("2 2 2\n4 4 oops\n", (NotANumber, 2, 5, "oops")),
+        ("2 2 2\n4 4\n", (BadShape, 2, 1, "this row has 2 cells")),
+        ("2 2 2\n4 4 4\n8\n", (BadShape, 3, 1, "this row has 1 cell")),
+        ("2 2 2\n4 4 oops\n", (NotANumber, 2, 1, "oops")),
         ("2 2 0 4 8\n2 4 4 0 0\n", (BadHeader, 1, 1, "nested list")),
         (&"2 0 4 8\n\n".repeat(4), (BadShape, 1, 1, "blank lines")),
         (&"2 0 4 8 0 0 0 0 0\n".repeat(2), (BadShape, 1, 1, "whole board, or a row")),
         ("[2, 0, 4, 8]\n[2, 0, 4, 8]\n", (BadShape, 1, 1, "whole board, or a row")),
         ("2 . / 4 8\n2 2\n", (BadShape, 2, 1, "blank line")),
-        ("2 . / 4\n", (BadShape, 1, 7, "this row has 1 number")),
+        ("2 . / 4\n", (BadShape, 1, 7, "this row has 1 cell")),
         ("2\n2 2\n4 4\n\n8 .\n", (BadShape, 5, 1, "extra row")),
         ("2\n4\n8\n", (BadShape, 2, 2, "one column")),
         ("2,0;4,0\n0,0;2,0\n", (NotANumber, 1, 1, "decimals")),
-        (",2,2\n4,4,\n", (NotANumber, 1, 2, "first field is empty")),
+        (",2,2\n4,4,\n", (BadShape, 1, 1, "could be padding")),
         ("2 1,024\n0 0\n", (BadValue, 1, 5, "comma in 1,024")),
         (&"2 2 2\n".repeat(65), (BadShape, 1, 1, "at most 64 rows")),
-        ("[[2, 0], [4]]", (BadShape, 1, 12, "length 1")),
+        ("[[2, 0], [4]]", (BadShape, 1, 12, "has 1 cell")),
         ("[[2, 0], 4]", (BadShape, 1, 10, "nest")),
         ("[[2, 0], [4, 8]", (BadShape, 1, 16, "not closed")),
         ("[[]]", (BadShape, 1, 3, "empty")),
-        ("[[, 2], [4]]", (NotANumber, 1, 5, "empty")),
+        ("[[, 2], [4]]", (NotANumber, 1, 3, "empty")),
+        ("x x x\n2 4 8\n4 8 2\n", (NotANumber, 1, 1, "touches")),
+        ("2,,\n2,2,\n4,4,\n", (BadShape, 1, 1, "a header, or a tile")),
+        ("2,4,8\n\n,,\n\n,4,\n", (BadShape, 1, 1, "blank lines")),
+        ("2 4 8 2 4 8 2 4\n", (BadShape, 1, 1, "no square")),
+        ("2 4 8 2 # 4 8 2 4 8\n", (BadShape, 1, 1, "comment")),
+        ("2|4\n-|-\n4|8\n", (BadShape, 1, 1, "could be a rule")),
+        ("[[2]]\n{\"error\":\"no\"}\n", (BadShape, 2, 1, "no list named")),
+        ("{\"board\":[[2,6]]}", (BadValue, 1, 1, "power of two")),
+        (&"{\"a\":".repeat(100_000), (TooLarge, 1, 1, "1000 lists")),
+        ("0000000000000002\n", (NotANumber, 1, 1, "--cells hex")),
         ("[[2]] [[4]]", (NotANumber, 1, 7, "follows")),
         ("[[2 ... 2]]", (NotANumber, 1, 5, "left out")),
-        ("array([[2]]\narray([[4]])", (BadShape, 2, 7, "not closed")),
+        ("array([[2]]\narray([[4]])", (NotANumber, 2, 6, "follows")),
     ] {
         assert_refused(read_positions(text.as_bytes(), Layout::Plain).expect_err(text), expected);
     }
@@ -188,4 +214,22 @@ fn other_notes_state_no_answer() {
     ] {
         assert_eq!(stated(&squares(text)), [], "{text:?}");
     }
+}
+
+#[test]
+fn a_word_is_the_board_that_small_board_keeps_in_it() {
+    let board: SmallBoard = "2 8 4 2 / . . . 16 / . . . . / 32768 . . .".parse().unwrap();
+    let read = |cells: Cells, text: String| cells.read_positions(text.as_bytes(), Layout::Plain);
+    for (cells, text) in [
+        (Cells::Raw, format!("{:#x}", board.to_raw())),
+        (Cells::Raw, format!("{:016X}", board.to_raw())),
+        (Cells::Hex, "mine\n132100040000f000".into()),
+        (Cells::Exponents, "1 3 2 1; 0 0 0 4; 0 0 0 0; 15 0 0 0".into()),
+    ] {
+        assert_eq!(read(cells, text).unwrap().cases, [board.into()]);
+    }
+    for text in ["132100040000f00", "1321000x0000f000\n132100040000f000", "2 4\n4 2"] {
+        assert_eq!(read(Cells::Hex, text.into()).unwrap_err().kind(), NotANumber, "{text}");
+    }
+    assert_eq!(read(Cells::Exponents, "1 41".into()).unwrap_err().kind(), BadValue);
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use slideroll::dice::Die;
+use slideroll::text::Cells;
 use slideroll::tiles::SpawnOdds;
 use slideroll::tiles::tablebase::Formation;
 use slideroll::{Cell, Direction};
@@ -94,6 +95,9 @@ pub struct Tiles {
     /// Stop after this long, print the best tile so far, and exit with 3
     #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds)]
     pub time_limit: Option<Duration>,
+    /// How the cells are written
+    #[arg(long, value_name = "FORM", value_parser = notation::cells(), default_value = "tiles")]
+    pub cells: Cells,
     #[command(flatten)]
     pub shared: Shared,
 }
@@ -128,7 +132,7 @@ pub struct Dice {
 
 #[derive(Args)]
 #[command(after_help = "\
-Input: rows of tiles, with 0 or a dot for an empty cell, or a Python, numpy or JSON list.
+Input: rows of tiles with 0 or a dot for an empty cell, a spreadsheet, a frame, a list or JSON.
 Output: L, U, R or D for each board, or \"over\" if it has no move.
 
 Examples:
@@ -140,6 +144,9 @@ pub struct Hint {
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub player: Player,
+    /// How the cells are written
+    #[arg(long, value_name = "FORM", value_parser = notation::cells(), default_value = "tiles")]
+    pub cells: Cells,
     /// Answer each line at once as one board; a bad line gets an error in its place
     #[arg(long)]
     pub stream: bool,

@@ -31,7 +31,7 @@ impl Failure {
     }
 
     pub fn in_file(path: &Path, cause: impl Display) -> Self {
-        Self::Message(format!("{}: {cause}", path.display()))
+        Self::Message(format!("{}: {cause}", console::name(path)))
     }
 }
 

@@ -11,7 +11,7 @@ use slideroll::tiles::{Board, Player, Source, TileBoard};
 use crate::arguments::Hint;
 use crate::exit::{Failure, Status};
 use crate::player::Players;
-use crate::{plural, signals};
+use crate::{console, plural, signals};
 
 #[derive(Serialize)]
 pub struct Answer {
@@ -59,6 +59,7 @@ pub struct Hinter<'a> {
     /// When the first search began, put off by any time that went on building tables.
     started: Option<Instant>,
     cut_short: usize,
+    has_met_a_one: bool,
 }
 
 impl<'a> Hinter<'a> {
@@ -76,6 +77,7 @@ impl<'a> Hinter<'a> {
             players,
             started: None,
             cut_short: 0,
+            has_met_a_one: false,
         })
     }
 
@@ -88,6 +90,10 @@ impl<'a> Hinter<'a> {
         board: &Board,
         time_limit: Option<Duration>,
     ) -> Result<Result<Answer, Refusal>, Failure> {
+        if !self.has_met_a_one && board.cells().any(|(_, tile)| tile == 1) {
+            self.has_met_a_one = true;
+            console::say("warning: a board has a tile of 1; for exponents, add --cells exponents");
+        }
         if let Some((table, path)) = &self.table {
             return match table.probe(board) {
                 Ok(probe) => Ok(Ok(Answer::new(board, probe.best, probe.values))),

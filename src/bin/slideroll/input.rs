@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::Path;
 
 use same_file::Handle;
-use slideroll::text::{self, Input, Layout, ReadError, StatedAnswer};
+use slideroll::text::{Cells, HeaderlessBoard, Input, Layout, ReadError, StatedAnswer};
 use slideroll::tiles::Board;
 
 use crate::arguments::Shared;
@@ -41,14 +41,15 @@ pub fn read<T>(
 }
 
 /// Reads boards as players paste them.
-pub fn read_positions(file: Option<&Path>) -> Result<Vec<Board>, Failure> {
+pub fn read_positions(file: Option<&Path>, cells: Cells) -> Result<Vec<Board>, Failure> {
     let count_hint = "if the first number counts the boards, leave it out";
-    Ok(read_and_warn(file, count_hint, |source| text::read_positions(source, Layout::Plain))?.cases)
+    Ok(read_and_warn(file, count_hint, |source| cells.read_positions(source, Layout::Plain))?.cases)
 }
 
 /// Reads a board from each line as it comes, or says why the line has none.
 pub fn position_lines(
     file: Option<&Path>,
+    cells: Cells,
 ) -> Result<impl Iterator<Item = Result<Result<Board, String>, Failure>>, Failure> {
     let (mut source, mut line) = (BufReader::new(open(file)?), Vec::new());
     let mut next = move || {
@@ -59,7 +60,7 @@ pub fn position_lines(
             }
             return Ok(Some(Err("the line has 1 MiB or more".into())));
         }
-        io::Result::Ok((!line.is_empty()).then(|| one_position(&line)))
+        io::Result::Ok((!line.is_empty()).then(|| one_position(&line, cells)))
     };
     Ok(std::iter::from_fn(move || {
         next().map_err(|why| Failure::in_file(name(file), why)).transpose()
@@ -69,16 +70,16 @@ pub fn position_lines(
 /// The board of `selfplay --from`: that in the file with this name, or else the text itself.
 pub fn start_position(argument: &Path) -> Result<Board, Failure> {
     let board = if argument.exists() || named(Some(argument)).is_none() {
-        only(read_positions(Some(argument))?)
+        only(read_positions(Some(argument), Cells::Tiles)?)
     } else {
-        one_position(argument.as_os_str().as_encoded_bytes())
+        one_position(argument.as_os_str().as_encoded_bytes(), Cells::Tiles)
             .map_err(|why| format!("no file has that name, and it is no board: {why}"))
     };
     board.map_err(|why| Failure::new(format_args!("--from: {why}")))
 }
 
-fn one_position(text: &[u8]) -> Result<Board, String> {
-    only(text::read_positions(text, Layout::Plain).map_err(|error| error.to_string())?.cases)
+fn one_position(text: &[u8], cells: Cells) -> Result<Board, String> {
+    only(cells.read_positions(text, Layout::Plain).map_err(|error| error.to_string())?.cases)
 }
 
 fn only(boards: Vec<Board>) -> Result<Board, String> {
@@ -93,7 +94,7 @@ pub fn compare_answer(file: Option<&Path>, stated: &[StatedAnswer], case: usize,
         && let StatedAnswer { line, value, .. } = stated[found]
         && value != ours
     {
-        let (name, case) = (name(file).display(), case + 1);
+        let (name, case) = (console::name(name(file)), case + 1);
         console::say(format_args!(
             "warning: {name}: line {line} gives {value} for case {case}, but the answer is {ours}"
         ));
@@ -134,16 +135,23 @@ pub fn read_and_warn<T>(
         None => Failure::in_file(name, error),
     })?;
 
-    if let Some(line) = input.first_skipped_line {
-        let name = name.display();
-        match input.skipped_lines {
-            1 => console::say(format_args!("warning: {name}: skipped line {line} as a note")),
-            count => console::say(format_args!(
-                "warning: {name}: skipped {count} lines as notes, the first on line {line}"
-            )),
-        }
+    if let Some(warning) = warning(&input) {
+        console::say(format_args!("warning: {}: {warning}", console::name(name)));
     }
     Ok(input)
+}
+
+/// What was skipped, and the shape of a board that may not be what was meant.
+fn warning<T>(input: &Input<T>) -> Option<String> {
+    let skipped = input.first_skipped_line.map(|line| match input.skipped_lines {
+        1 => format!("skipped line {line} as a note"),
+        count => format!("skipped {count} lines as notes, the first on line {line}"),
+    });
+    let board = input.headerless.filter(|board| board.rows != board.columns || skipped.is_some());
+    let shape = board.map(|HeaderlessBoard { line, rows, columns, .. }| {
+        format!("read the board on line {line} as {rows}x{columns}")
+    });
+    [skipped, shape].into_iter().flatten().reduce(|skipped, shape| format!("{skipped}; {shape}"))
 }
 
 pub fn is_the_input(picture: &Path, file: Option<&Path>) -> bool {

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 use slideroll::dice::Die;
+use slideroll::text::Cells;
 use slideroll::tiles::{Board, SpawnOdds, TileBoard};
 use slideroll::{Cell, Direction};
 
@@ -15,6 +17,15 @@ pub fn parse_play(text: &str) -> Result<Play, String> {
         Direction::from_letter(letter).ok_or_else(|| format!("{letter:?} is not L, U, R or D"))
     };
     text.chars().map(direction).try_collect().map(Play)
+}
+
+pub fn cells() -> impl TypedValueParser<Value = Cells> {
+    PossibleValuesParser::new(["tiles", "exponents", "hex", "raw"]).map(|name| match &*name {
+        "exponents" => Cells::Exponents,
+        "hex" => Cells::Hex,
+        "raw" => Cells::Raw,
+        _ => Cells::Tiles,
+    })
 }
 
 pub fn parse_heading(text: &str) -> Result<Direction, &'static str> {

@@ -46,7 +46,7 @@ impl<'a> Players<'a> {
         if self.endgames.is_some() {
             return Ok(false);
         }
-        let name = folder.display().to_string();
+        let name = console::name(folder);
         let announce = move |bytes| {
             console::say(format_args!(
                 "building {} of endgame tables in {name}",

@@ -12,6 +12,7 @@ use super::program::Ending;
 use super::shown;
 use super::shrink::Shrinking;
 use super::trial::{Trial, Variant, Verdict};
+use crate::console;
 use crate::json;
 use crate::plural::counted;
 
@@ -76,8 +77,10 @@ impl Report<'_> {
             return writeln!(out, "{GOOD}AC{GOOD:#} on {} (seed {seed})", counted(cases, "case"));
         };
         let Trial { test, verdict, run } = trial;
-        let file =
-            found.file.as_ref().map_or(String::new(), |file| format!(", from {}", file.display()));
+        let file = found
+            .file
+            .as_ref()
+            .map_or(String::new(), |file| format!(", from {}", console::name(file)));
         let name = abbreviation(*verdict);
         writeln!(out, "{BAD}{name}{BAD:#} on case {number} of {cases} (seed {seed}){file}\n")?;
 
@@ -113,7 +116,7 @@ impl Report<'_> {
         }
         found.clues.iter().try_for_each(|clue| field(out, "clue", wrapped(clue)))?;
         if let Some(path) = self.saved {
-            field(out, "saved", [path.display().to_string()])?;
+            field(out, "saved", [console::name(path)])?;
         }
         if *verdict == Verdict::RuntimeError && !run.stderr.trim_ascii().is_empty() {
             writeln!(out, "\n{LABEL}stderr:{LABEL:#}\n{}", shown::as_text(&run.stderr))?;

@@ -18,7 +18,7 @@ struct ErrorJson {
 pub fn run(arguments: &Hint, out: &mut Output) -> Result<Status, Failure> {
     let mut hinter = Hinter::new(arguments)?;
     if arguments.stream {
-        for line in input::position_lines(arguments.file.as_deref())? {
+        for line in input::position_lines(arguments.file.as_deref(), arguments.cells)? {
             let refusal = match line? {
                 Ok(board) => answer(&mut hinter, &board, arguments.time_limit, out)?
                     .map(|why| format!("the board {why}")),
@@ -32,7 +32,7 @@ pub fn run(arguments: &Hint, out: &mut Output) -> Result<Status, Failure> {
             out.end_answer().and_then(|()| out.flush())?;
         }
     } else {
-        let boards = input::read_positions(arguments.file.as_deref())?;
+        let boards = input::read_positions(arguments.file.as_deref(), arguments.cells)?;
         out.expect(boards.len() as u64, "board");
         for (index, board) in boards.iter().enumerate() {
             let time_left = arguments.time_limit.map(|all| all.saturating_sub(hinter.time_taken()));

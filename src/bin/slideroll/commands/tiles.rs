@@ -33,7 +33,9 @@ struct SearchJson {
 }
 
 pub fn run(arguments: &Tiles, out: &mut Output) -> Result<Status, Failure> {
-    let input = input::read(&arguments.shared, text::read_tiles)?;
+    let input = input::read(&arguments.shared, |source, layout| {
+        arguments.cells.read_tiles(source, layout)
+    })?;
     out.expect(input.cases.len() as u64, "case");
     match &arguments.play {
         Some(play) => play_all(&input.cases, &play.0, &arguments.shared, out),
