@@ -21,5 +21,5 @@ pub use cycle::{Cycle, Finish};
 pub use die::{Die, PlaceError};
 pub use grid::{Grid, GridError};
 pub use orientation::{Face, Orientation};
-pub use regions::Regions;
+pub use regions::{Connectivity, Regions};
 pub use walk::{Pose, Step, Steps, Walk, WalkError};

@@ -1,12 +1,22 @@
 use std::fmt;
 
 use super::grid::try_collect;
-use super::runs::Runs;
+use super::runs::{Cells, Runs, equal_bytes, equal_values};
 use super::union_find::UnionFind;
 use super::{Grid, GridError};
 use crate::Cell;
 
-/// The 4-connected regions of equal numbers in a grid.
+/// Which cells touch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Connectivity {
+    /// Those that share a side, as for the die.
+    #[default]
+    Four,
+    /// Those that share a side or a corner.
+    Eight,
+}
+
+/// The connected regions of equal numbers in a grid, or of [any values](Self::of_values).
 ///
 /// Labels count from 0, in reading order of each region's first cell. Labelling takes time close
 /// to linear and at most 6.2 bytes a cell; every look-up then takes constant time.
@@ -55,9 +65,53 @@ impl Regions {
     ///
     /// [`GridError::OutOfMemory`], if the system refuses the memory.
     pub fn try_new(grid: &Grid) -> Result<Self, GridError> {
-        let runs = Runs::of(grid)?;
+        let numbers = grid.as_slice();
+        let equal_to_earlier = |first, distance| equal_bytes(numbers, first, distance);
+        let cells = Cells { count: numbers.len(), columns: grid.columns(), equal_to_earlier };
+        Self::of(&cells, Connectivity::Four)
+    }
+
+    /// Labels any values that compare, given in reading order. A value that differs from itself,
+    /// as NaN does, is a region of its own.
+    ///
+    /// ```
+    /// use slideroll::dice::{Connectivity, Regions};
+    ///
+    /// let values = ["land", "sea",
+    ///               "sea", "land"];
+    /// assert_eq!(Regions::of_values(2, 2, &values, Connectivity::Four)?.count(), 4);
+    /// assert_eq!(Regions::of_values(2, 2, &values, Connectivity::Eight)?.count(), 2);
+    /// # Ok::<(), slideroll::dice::GridError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the shape is outside a [`Grid`]'s limits, the values do not fill it exactly, or the system
+    /// refuses the memory.
+    pub fn of_values<T: PartialEq>(
+        rows: usize,
+        columns: usize,
+        values: &[T],
+        connectivity: Connectivity,
+    ) -> Result<Self, GridError> {
+        let count = Grid::cell_count(rows, columns)?;
+        if values.len() != count {
+            return Err(GridError::Length { expected: count, found: values.len() });
+        }
+        let equal_to_earlier = |first, distance| equal_values(values, first, distance);
+        Self::of(&Cells { count, columns, equal_to_earlier }, connectivity)
+    }
+
+    fn of(
+        cells: &Cells<impl Fn(usize, usize) -> usize>,
+        connectivity: Connectivity,
+    ) -> Result<Self, GridError> {
+        let runs = Runs::of(cells)?;
         let mut sets = UnionFind::new(runs.count())?;
-        runs.for_each_link(grid, |run, above| sets.join(run, above));
+        runs.for_each_link(cells, |run, above| sets.join(run, above));
+        if connectivity == Connectivity::Eight {
+            runs.for_each_corner(cells, |run, above| sets.join(run, above));
+        }
 
         let count = sets.count();
         let mut sizes =
@@ -68,7 +122,7 @@ impl Regions {
             sizes.add(labels[run] as usize, length);
             run += 1;
         });
-        Ok(Self { rows: grid.rows(), columns: grid.columns(), runs, labels, sizes })
+        Ok(Self { rows: cells.count / cells.columns, columns: cells.columns, runs, labels, sizes })
     }
 
     /// The number of regions.

@@ -11,13 +11,21 @@
 use bitvec::order::Lsb0;
 use bitvec::vec::BitVec;
 
+use super::GridError;
 use super::grid::try_collect;
-use super::{Grid, GridError};
 use crate::bits::ones;
 use crate::lanes::{Lanes, WIDE};
 
 /// Cells in a word of bits.
 const BLOCK: usize = usize::BITS as usize;
+
+/// The cells of a grid, as far as regions need them.
+pub(super) struct Cells<F> {
+    pub(super) count: usize,
+    pub(super) columns: usize,
+    /// [`equal_bytes`] or [`equal_values`] of these cells.
+    pub(super) equal_to_earlier: F,
+}
 
 #[derive(Clone)]
 pub(super) struct Runs {
@@ -27,16 +35,13 @@ pub(super) struct Runs {
 }
 
 impl Runs {
-    pub(super) fn of(grid: &Grid) -> Result<Self, GridError> {
-        let numbers = grid.as_slice();
+    pub(super) fn of(cells: &Cells<impl Fn(usize, usize) -> usize>) -> Result<Self, GridError> {
         let blocks =
-            (0..numbers.len()).step_by(BLOCK).map(|first| !equal_to_earlier(numbers, first, 1));
+            (0..cells.count).step_by(BLOCK).map(|first| !(cells.equal_to_earlier)(first, 1));
         let mut starts = BitVec::<usize, Lsb0>::from_vec(try_collect(blocks.len(), blocks)?);
-        starts.truncate(numbers.len());
+        starts.truncate(cells.count);
         starts.set_uninitialized(false);
-        (0..numbers.len())
-            .step_by(grid.columns())
-            .for_each(|row_start| starts.set(row_start, true));
+        (0..cells.count).step_by(cells.columns).for_each(|row_start| starts.set(row_start, true));
 
         let mut total = 0;
         let totals = starts.as_raw_slice().iter().map(|block| {
@@ -74,16 +79,40 @@ impl Runs {
 
     /// Visits, once each, the pairs of a run and a run above it that touch and are equal.
     #[inline]
-    pub(super) fn for_each_link(&self, grid: &Grid, mut visit: impl FnMut(u32, u32)) {
+    pub(super) fn for_each_link(
+        &self,
+        cells: &Cells<impl Fn(usize, usize) -> usize>,
+        mut visit: impl FnMut(u32, u32),
+    ) {
         let mut carry = 0;
         for (index, &starts) in self.starts.as_raw_slice().iter().enumerate() {
-            let equal_above = equal_to_earlier(grid.as_slice(), index * BLOCK, grid.columns());
+            let equal_above = (cells.equal_to_earlier)(index * BLOCK, cells.columns);
             // If the cell before is in this run and linked, both cells above are one run too.
             let links = equal_above & (starts | !(equal_above << 1 | carry));
             carry = equal_above >> (BLOCK - 1);
             for bit in ones(links as u64) {
                 let cell = index * BLOCK + bit;
-                visit(self.containing(cell), self.containing(cell - grid.columns()));
+                visit(self.containing(cell), self.containing(cell - cells.columns));
+            }
+        }
+    }
+
+    /// Visits the pairs of a run and an equal run above it that touch only at a corner.
+    pub(super) fn for_each_corner(
+        &self,
+        cells: &Cells<impl Fn(usize, usize) -> usize>,
+        mut visit: impl FnMut(u32, u32),
+    ) {
+        let Cells { count, columns, ref equal_to_earlier } = *cells;
+        for first in (0..count).step_by(BLOCK) {
+            // An equal cell right above is in the run of any equal cell beside it.
+            let unlinked = !equal_to_earlier(first, columns);
+            // Up and left, and up and right; each with the column that has no such neighbour.
+            for (distance, edge) in [(columns + 1, 0), (columns - 1, columns - 1)] {
+                let linked = ones((unlinked & equal_to_earlier(first, distance)) as u64);
+                for cell in linked.map(|bit| first + bit).filter(|cell| cell % columns != edge) {
+                    visit(self.containing(cell), self.containing(cell - distance));
+                }
             }
         }
     }
@@ -122,16 +151,20 @@ impl Runs {
 
 /// A bit for each cell of the block at `first` that equals the cell `distance` before it.
 #[inline]
-fn equal_to_earlier(numbers: &[u8], first: usize, distance: usize) -> usize {
+pub(super) fn equal_values<T: PartialEq>(values: &[T], first: usize, distance: usize) -> usize {
+    let cells = first.max(distance)..values.len().min(first + BLOCK);
+    cells.map(|cell| usize::from(values[cell] == values[cell - distance]) << (cell - first)).sum()
+}
+
+/// [`equal_values`], eight cells at a time.
+#[inline]
+pub(super) fn equal_bytes(numbers: &[u8], first: usize, distance: usize) -> usize {
     type Bytes = Lanes<WIDE>;
     let whole_block = |first: usize| numbers[first..].first_chunk::<BLOCK>();
     let (Some(later), Some(earlier)) =
         (whole_block(first), first.checked_sub(distance).and_then(whole_block))
     else {
-        let cells = first.max(distance)..numbers.len().min(first + BLOCK);
-        return cells
-            .map(|cell| usize::from(numbers[cell] == numbers[cell - distance]) << (cell - first))
-            .sum();
+        return equal_values(numbers, first, distance);
     };
     let mut equal = 0;
     for (index, (later, earlier)) in

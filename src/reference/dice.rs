@@ -8,6 +8,15 @@ use crate::Direction;
 ///
 /// May panic if the rows differ in length.
 pub fn regions(grid: &[Vec<u8>]) -> Vec<Vec<(usize, usize)>> {
+    regions_of(grid, false)
+}
+
+/// [`regions`] of any values, where cells may also touch at their corners.
+///
+/// # Panics
+///
+/// May panic if the rows differ in length.
+pub fn regions_of<T: PartialEq>(grid: &[Vec<T>], corners: bool) -> Vec<Vec<(usize, usize)>> {
     let mut regions: Vec<_> = grid.iter().map(|row| vec![(0, 0); row.len()]).collect();
     let mut seen: Vec<_> = grid.iter().map(|row| vec![false; row.len()]).collect();
     let mut label = 0;
@@ -21,9 +30,10 @@ pub fn regions(grid: &[Vec<u8>]) -> Vec<Vec<(usize, usize)>> {
             let mut next = 0;
             while let Some(&(r, c)) = members.get(next) {
                 next += 1;
-                let around =
-                    [(r + 1, c), (r, c + 1), (r.wrapping_sub(1), c), (r, c.wrapping_sub(1))];
-                for (r, c) in around {
+                let (up, left) = (r.wrapping_sub(1), c.wrapping_sub(1));
+                let sides = [(r + 1, c), (r, c + 1), (up, c), (r, left)];
+                let diagonals = [(up, left), (up, c + 1), (r + 1, left), (r + 1, c + 1)];
+                for &(r, c) in sides.iter().chain(if corners { &diagonals[..] } else { &[] }) {
                     let inside = r < grid.len() && c < grid[row].len();
                     if inside && !seen[r][c] && grid[r][c] == grid[row][column] {
                         seen[r][c] = true;

@@ -32,7 +32,7 @@ pub use boards::{
     OddsError, OverflowError, Slide, SmallBoard, Spawn, SpawnOdds, Symmetry, TileBoard, Tuple,
     TupleError,
 };
-pub use expectimax::{Advice, Expectimax};
+pub use expectimax::{Advice, Expectimax, Lookahead, LookaheadError};
 pub use game::{Batch, BatchError, BatchGame, Game, ReplayError, StepAllError, Turn, step_all};
 pub use limits::Stop;
 #[cfg(feature = "tablebase")]

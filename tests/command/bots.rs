@@ -53,7 +53,7 @@ fn a_stream_answers_each_line_before_the_next_is_written() {
 
 #[test]
 fn a_stream_gives_the_usual_objects_and_one_for_an_error() {
-    let boards = ["2 2 8 / . 4 .", "4 2 . . / . 8 . . / . . . . / . . . 2"];
+    let boards = ["2 2 8 / . 4 . / . . .", "4 2 . . / . 8 . . / . . . . / . . . 2"];
     let usual = objects(&slideroll("hint --json", &boards.join("\n")).output());
     let streamed = objects(&slideroll("hint --json --stream", &boards.join("\nhello\n")).output());
     assert_eq!(usual, [streamed[0].clone(), streamed[2].clone()]);
@@ -77,10 +77,10 @@ fn recorded_games_replay_to_their_scores() {
             command(&format!("selfplay --games 3 --seed 4 --effort 50 --json {flags}"));
         run(command.args(["--from", from]).current_dir(&folder), "")
     };
-    let start = "64 32 . / . . 2";
+    let start = "64 32 / . 2";
     let games = objects(&play("--odds 2:1,8:1 --record moves", start).output());
     let moves = objects(&std::fs::read_to_string(folder.path().join("moves")).unwrap());
-    assert_eq!(moves[0]["board"], json!([[64, 32, 0], [0, 0, 2]]));
+    assert_eq!(moves[0]["board"], json!([[64, 32], [0, 2]]));
     assert!(moves.is_sorted_by_key(|line| line["game"].as_u64()));
     for (number, summary) in (1..).zip(&games) {
         let own = || moves.iter().filter(|line| line["game"] == number);

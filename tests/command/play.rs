@@ -9,7 +9,7 @@ const ONE_WAY_OUT: &str = "64 . 128\n8 256 16\n32 8 512\n";
 
 #[test]
 fn hint_prints_a_letter_or_a_word_for_each_board() {
-    let input = "2\n2 4\n4 2\n\n2\n2 4\n. .\n\n1\n1\n";
+    let input = "2\n2 4\n4 2\n\n2\n2 4\n. .\n\n1\n2\n";
     assert_eq!(slideroll("hint", input).output(), "over\nD\nover\n");
 }
 
@@ -21,7 +21,9 @@ fn hint_reads_boards_as_players_paste_them() {
     {
         assert_eq!(slideroll("hint --effort 999 --json", pasted).output(), expected, "{pasted}");
     }
-    assert_eq!(slideroll("hint", ". . . . .\n2 4 2 4 1\n").output(), "U\n");
+    let ran = slideroll("hint", ". . . . .\n2 4 2 4 1\n");
+    assert_eq!((ran.code, ran.stdout.as_str()), (0, "U\n"));
+    assert!(ran.stderr.contains("as 2x5") && ran.stderr.contains("--cells exponents"), "{ran:?}");
     slideroll("hint", "2 6\n0 0\n").assert_refused("6 is not a power of two");
 }
 

@@ -1,5 +1,5 @@
 use rand::RngExt;
-use slideroll::tiles::{Batch, BatchError, BatchGame, Board, TileBoard};
+use slideroll::tiles::{Batch, BatchError, BatchGame, Board, SpawnOdds, TileBoard};
 use slideroll::{Direction, reference};
 
 use crate::random::seeded;
@@ -91,4 +91,63 @@ fn wrong_lengths_and_boards_are_refused() {
     let resumed =
         Batch::resume(2, 2, &[1, 1, 1, 1, 1, 99, 1, 1, 1, 1, 1, 1], batch.games().to_vec());
     assert!(matches!(resumed, Err(BatchError::Board { game: 1, .. })));
+}
+
+#[test]
+fn games_start_from_the_pool_and_end_by_a_win_or_the_limit() {
+    let mut batch = Batch::new(1, 4, 0..200).unwrap();
+    batch.odds(SpawnOdds::from_weights(&[(8, 1.0)]).unwrap()).restart_when_ended(true);
+    batch
+        .winning_tile(Some(64))
+        .step_limit(Some(2))
+        .start_boards(&[5, 5, 0, 0, 1, 0, 0, 0])
+        .unwrap();
+    (0..200).for_each(|index| batch.restart(index, None).unwrap());
+    let wins: Vec<_> = exponents(&batch, 4).chunks(4).map(|cells| cells[0] == 5).collect();
+    assert!((70..130).contains(&wins.iter().filter(|&&wins| wins).count()));
+
+    let mut step = |direction| {
+        batch.step(&[direction; 200]).unwrap();
+        let tile_sum = |cells: &[u8]| Board::from_exponents(1, 4, cells).unwrap().tile_sum();
+        let sums: Vec<_> = exponents(&batch, 4).chunks(4).map(tile_sum).collect();
+        let games =
+            batch.games().iter().map(|game| (game.has_ended, game.is_truncated, game.steps));
+        sums.into_iter().zip(games).collect::<Vec<_>>()
+    };
+    let (first, second, third) = (step(Direction::Right), step(Direction::Up), step(Direction::Up));
+    for (index, wins) in wins.into_iter().enumerate() {
+        assert_eq!(first[index], (if wins { 72 } else { 10 }, (wins, false, 1)));
+        let restarted = if wins { second[index] } else { third[index] };
+        assert!(matches!(restarted, (2 | 64, (false, false, 0))));
+        assert!(wins || second[index] == (10, (false, true, 2)));
+    }
+    assert_eq!(batch.start_boards(&[1, 0, 0, 0, 1, 2, 1, 2]).err(), Some(BatchError::NoMove(1)));
+}
+
+#[test]
+fn tiles_that_a_small_board_cannot_merge_may_come_by_any_way() {
+    let (mut pair, game) = ([0; 16], BatchGame::from_parts(1, 7, false));
+    pair[..2].fill(15);
+    for way in 0..3 {
+        let mut batch = Batch::new(4, 4, [1]).unwrap();
+        match way {
+            0 => batch.replace(&[0], &pair, &[game]),
+            1 => batch.start_boards(&pair).and_then(|batch| batch.restart(0, None)),
+            _ => batch.odds(SpawnOdds::from_weights(&[(32_768, 1.0)]).unwrap()).restart(0, None),
+        }
+        .unwrap();
+        Direction::ALL.into_iter().for_each(|direction| batch.step(&[direction]).unwrap());
+        assert!(batch.games()[0].score >= 65_536, "{way}");
+    }
+}
+
+#[test]
+fn a_refused_replacement_changes_no_game() {
+    let mut batch = Batch::new(1, 3, 0..2).unwrap();
+    let (before, games) = (exponents(&batch, 3), [BatchGame::from_parts(1, 7, false); 2]);
+    assert_eq!(batch.replace(&[0, 2], &[1; 6], &games), Err(BatchError::NoSuchGame(2)));
+    let refused = batch.replace(&[0, 1], &[1, 1, 1, 1, 1, 99], &games);
+    assert!(matches!(refused, Err(BatchError::Board { game: 1, .. })));
+    assert_eq!(exponents(&batch, 3), before);
+    assert!(matches!(Batch::new(4, 4, 0..u64::MAX >> 8), Err(BatchError::OutOfMemory)));
 }

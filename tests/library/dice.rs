@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use slideroll::dice::Face::{Bottom, East, North, South, Top, West};
 use slideroll::dice::{
-    Die, Face, Grid, GridError, Orientation, PlaceError, Pose, Regions, Walk, WalkError,
+    Connectivity, Die, Face, Grid, GridError, Orientation, PlaceError, Pose, Regions, Walk,
+    WalkError,
 };
 use slideroll::reference::dice::{self as naive, State};
 use slideroll::{Cell, Direction};
@@ -144,6 +145,16 @@ fn assert_regions_agree(rows: &[Vec<u8>]) {
     }
     assert_eq!(regions.label_at(Cell::new(0, rows[0].len())), None);
     assert_eq!(regions.size(regions.count()), None);
+
+    // One of the values differs from itself.
+    let value = |&number: &u8| if number == 3 { f32::NAN } else { number.into() };
+    let values: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(value).collect()).collect();
+    for (connectivity, corners) in [(Connectivity::Four, false), (Connectivity::Eight, true)] {
+        let regions = Regions::of_values(rows.len(), rows[0].len(), &values.concat(), connectivity);
+        let regions = regions.unwrap();
+        let found = regions.labels().map(|label| (label, regions.size(label).unwrap()));
+        assert!(found.eq(naive::regions_of(&values, corners).concat()), "{rows:?}");
+    }
 }
 
 #[test]

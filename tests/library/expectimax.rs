@@ -294,3 +294,20 @@ fn a_turned_or_flipped_board_gets_the_same_values() {
     let fixed = Expectimax::new().effort(3000).best_move(&tall);
     assert_eq!(fixed, search.best_move(&tall.into()));
 }
+
+#[test]
+fn a_lookahead_keeps_earlier_boards_past_its_memory_and_refuses_bad_estimates() {
+    use slideroll::tiles::{Lookahead, LookaheadError};
+
+    let mut lookahead = Lookahead::<Board>::new(3, 0.0, SpawnOdds::default());
+    lookahead.memory_limit(20_000).add(&"16 8 / 4 4".parse().unwrap()).unwrap();
+    let advice = |lookahead: &Lookahead<Board>, estimate| {
+        lookahead.advice(&vec![estimate; lookahead.afterstates().len()])
+    };
+    let before = advice(&lookahead, 5.0).unwrap();
+    let roomy = "2 . . . / . . . . / . . 4 . / . . . .".parse().unwrap();
+    assert_eq!(lookahead.add(&roomy), Err(LookaheadError::OutOfMemory));
+    assert_eq!(advice(&lookahead, 5.0).unwrap(), before);
+    assert_eq!(advice(&lookahead, f64::NAN), Err(LookaheadError::NotFinite(0)));
+    assert!(matches!(lookahead.advice(&[]), Err(LookaheadError::Length { found: 0, .. })));
+}

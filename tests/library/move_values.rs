@@ -1,7 +1,7 @@
 //! Each kind of evaluation beside the naive expectimax. The fuzzers use this file too.
 
 use slideroll::reference::tiles::{Valuation, move_values};
-use slideroll::tiles::{Expectimax, SpawnOdds, TileBoard};
+use slideroll::tiles::{Expectimax, Lookahead, SpawnOdds, TileBoard};
 
 /// Small whole numbers, so that sums are exact in any order, and no two lines are likely to tie.
 fn sum_of(exponents: impl Iterator<Item = u8>) -> f32 {
@@ -46,7 +46,17 @@ pub fn assert_values_agree<B: TileBoard>(rows: &[Vec<u64>], depth: u8, variant: 
 
     let evaluate = &|rows: &[Vec<u64>]| board_value(rows) - if counts_rewards { loss } else { 0.0 };
     let valuation = Valuation { spawns, evaluate, counts_rewards, loss: loss_value };
-    for (value, expected) in advice.values.into_iter().zip(move_values(rows, depth, valuation)) {
+    let mut found = advice.values.to_vec();
+    let mut lookahead = Lookahead::new(depth, 0.0, SpawnOdds::from_weights(spawns).unwrap());
+    // Another board comes first, which shares afterstates with this one at other depths.
+    let other = board.spawn_with(SpawnOdds::default(), 0).unwrap_or(board.clone());
+    if counts_rewards && lookahead.add(&other).and_then(|()| lookahead.add(&board)).is_ok() {
+        let estimates: Vec<_> =
+            lookahead.afterstates().iter().map(|end| of_board(end) - loss).collect();
+        found.extend(lookahead.advice(&estimates).unwrap()[1].values);
+    }
+    let expected = move_values(rows, depth, valuation).into_iter().cycle();
+    for (value, expected) in found.into_iter().zip(expected) {
         let agrees = match (value, expected) {
             (Some(value), Some(expected)) => {
                 (value - expected).abs() <= 1e-10 * (expected.abs() + loss)

@@ -35,7 +35,7 @@ impl<'a> Players<'a> {
         threads: Option<NonZeroUsize>,
     ) -> Result<bool, Failure> {
         let Some(folder) = self.arguments.endgames.as_deref() else { return Ok(false) };
-        if (board.rows(), board.columns(), self.arguments.odds) != (4, 4, SpawnOdds::default()) {
+        if !Endgames::serve(board.rows(), board.columns(), self.arguments.odds) {
             if !std::mem::replace(&mut self.has_warned, true) {
                 console::say(
                     "warning: the endgame tables serve only 4x4 with the odds 2:9,4:1, so the search plays",

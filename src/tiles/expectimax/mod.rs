@@ -18,12 +18,14 @@
 //! to_block      the built-in search between the endgame tables
 //! built_in      the built-in player: one form of each board, on the fastest kind
 //! player        the public settings and answer
+//! lookahead     a search of its own, for a caller who values all afterstates at once
 //! ```
 
 mod built_in;
 mod cache;
 mod evaluation;
 mod line_sum;
+mod lookahead;
 mod passes;
 mod player;
 mod search;
@@ -32,4 +34,5 @@ mod to_block;
 mod tree;
 mod weights;
 
+pub use lookahead::{Lookahead, LookaheadError};
 pub use player::{Advice, Expectimax};

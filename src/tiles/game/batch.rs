@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::batch_boards::{BatchError, BatchGame, Boards, Rules, boards_for};
+use super::batch_boards::{
+    BatchError, BatchGame, Boards, LAST_SMALL, Rules, boards_for, ensure_room,
+};
 use crate::Direction;
-use crate::tiles::boards::{Board, TileBoard};
+use crate::tiles::boards::{Board, SpawnOdds, TileBoard};
 
-/// Games of one shape with the real game's spawns, as a learning environment needs them.
+/// Games of one shape, as a learning environment needs them.
 ///
 /// Each game has a generator of its own, so it depends only on its seed and its moves, in this and
 /// every later version. The batch picks the fastest kind of board for its shape, and no merge
@@ -31,6 +33,17 @@ pub struct Batch {
     boards: Box<dyn Boards>,
     games: Vec<BatchGame>,
     rules: Rules,
+    /// The largest exponent that a board was given or may be given, which decides its kind.
+    largest: u8,
+}
+
+fn largest_of(exponents: &[u8]) -> u8 {
+    exponents.iter().copied().max().unwrap_or(0)
+}
+
+fn collect(games: impl Iterator<Item = BatchGame>) -> Result<Vec<BatchGame>, BatchError> {
+    ensure_room(games.size_hint().0, size_of::<BatchGame>())?;
+    Ok(games.collect())
 }
 
 fn check_length(expected: usize, found: usize) -> Result<(), BatchError> {
@@ -42,14 +55,15 @@ impl Batch {
     ///
     /// # Errors
     ///
-    /// Unless each side is from 1 to [`Board::MAX_SIDE`].
+    /// Unless each side is from 1 to [`Board::MAX_SIDE`], or if the system refuses the memory.
     pub fn new(
         rows: usize,
         columns: usize,
         seeds: impl IntoIterator<Item = u64>,
     ) -> Result<Self, BatchError> {
-        let games: Vec<_> = seeds.into_iter().map(BatchGame::seeded).collect();
+        let games = collect(seeds.into_iter().map(BatchGame::seeded))?;
         let cells = Board::new(rows, columns).or(Err(BatchError::Shape))?.empty_count();
+        ensure_room(games.len(), cells)?;
         let mut batch = Self::resume(rows, columns, &vec![0; games.len() * cells], games)?;
         (0..batch.games.len()).try_for_each(|index| batch.restart(index, None))?;
         Ok(batch)
@@ -57,12 +71,11 @@ impl Batch {
 
     /// Games that go on from what [`write_exponents`](Self::write_exponents) and
     /// [`games`](Self::games) gave, or from any other boards. It finds their legal moves, and a game
-    /// with none has ended. Set [`end_on_idle`](Self::end_on_idle) and
-    /// [`restart_when_ended`](Self::restart_when_ended) again, since they start as in a new batch.
+    /// with none has ended. Its settings start as in a new batch.
     ///
     /// # Errors
     ///
-    /// Unless there is one valid board for each game.
+    /// Unless there is one valid board for each game, or if the system refuses the memory.
     pub fn resume(
         rows: usize,
         columns: usize,
@@ -70,11 +83,12 @@ impl Batch {
         games: impl IntoIterator<Item = BatchGame>,
     ) -> Result<Self, BatchError> {
         let empty = Board::new(rows, columns).or(Err(BatchError::Shape))?;
-        let mut games: Vec<_> = games.into_iter().collect();
+        let mut games = collect(games.into_iter())?;
         check_length(games.len() * rows * columns, exponents.len())?;
-        let boards = boards_for(&empty, exponents)?;
+        let largest = largest_of(exponents);
+        let boards = boards_for(&empty, exponents, largest)?;
         boards.find_legal_moves(&mut games);
-        Ok(Self { empty, boards, games, rules: Rules::default() })
+        Ok(Self { empty, boards, games, rules: Rules::default(), largest })
     }
 
     /// Makes a move that changes nothing end its game. By default it is just passed over.
@@ -90,15 +104,83 @@ impl Batch {
         self
     }
 
+    /// Sets the tiles that spawn from now on. For games that start with them, [`restart`](Self::restart) each.
+    pub fn odds(&mut self, odds: SpawnOdds) -> &mut Self {
+        self.largest =
+            odds.exponents().fold(self.largest, |most, (exponent, _)| most.max(exponent));
+        self.rules.odds = (odds != SpawnOdds::default()).then_some(odds);
+        self
+    }
+
+    /// Ends a game after a move that leaves it with this tile or a larger one.
+    pub fn winning_tile(&mut self, tile: Option<u64>) -> &mut Self {
+        self.rules.winning_tile = tile;
+        self
+    }
+
+    /// [Truncates](BatchGame::is_truncated) a game after this many steps, and at least one.
+    pub fn step_limit(&mut self, steps: Option<u32>) -> &mut Self {
+        self.rules.step_limit = steps;
+        self
+    }
+
+    /// Makes each game that starts from now on draw one of these boards, with its own generator and
+    /// a score of 0. They lie one after another. With none, a game starts with two spawned tiles.
+    ///
+    /// # Errors
+    ///
+    /// Unless these are whole and valid boards, each with a legal move.
+    pub fn start_boards(&mut self, exponents: &[u8]) -> Result<&mut Self, BatchError> {
+        check_length(exponents.len().next_multiple_of(self.cells()), exponents.len())?;
+        for (index, board) in self.checked(exponents).enumerate() {
+            if board?.is_game_over() {
+                return Err(BatchError::NoMove(index));
+            }
+        }
+        ensure_room(exponents.len(), 1)?;
+        self.largest = self.largest.max(largest_of(exponents));
+        self.rules.starts = exponents.to_vec();
+        Ok(self)
+    }
+
+    /// Puts other games in place of those at `indices`, as [`resume`](Self::resume) would make them.
+    ///
+    /// # Errors
+    ///
+    /// Unless each index has a game now, a new one and a valid board.
+    pub fn replace(
+        &mut self,
+        indices: &[usize],
+        exponents: &[u8],
+        games: &[BatchGame],
+    ) -> Result<(), BatchError> {
+        check_length(indices.len(), games.len())?;
+        check_length(indices.len() * self.cells(), exponents.len())?;
+        if let Some(&index) = indices.iter().find(|&&index| index >= self.games.len()) {
+            return Err(BatchError::NoSuchGame(index));
+        }
+        self.checked(exponents).try_for_each(|board| board.map(drop))?;
+        self.largest = self.largest.max(largest_of(exponents));
+        self.widen()?;
+        for ((&index, cells), &game) in
+            indices.iter().zip(exponents.chunks(self.cells())).zip(games)
+        {
+            self.games[index] = game;
+            self.boards.replace(index, &mut self.games[index], cells);
+        }
+        Ok(())
+    }
+
     /// Starts one game again: from a new seed, or with its generator as it stands.
     ///
     /// # Errors
     ///
     /// If there is no such game.
     pub fn restart(&mut self, index: usize, seed: Option<u64>) -> Result<(), BatchError> {
+        self.widen()?;
         let game = self.games.get_mut(index).ok_or(BatchError::NoSuchGame(index))?;
         *game = seed.map_or(*game, BatchGame::seeded);
-        self.boards.restart(index, game);
+        self.boards.restart(index, game, &self.rules);
         Ok(())
     }
 
@@ -109,10 +191,9 @@ impl Batch {
     /// Unless there is one move for each game, ended or not.
     pub fn step(&mut self, moves: &[Direction]) -> Result<(), BatchError> {
         check_length(self.games.len(), moves.len())?;
-        if self.boards.step(&mut self.games, moves, self.rules) {
-            let mut exponents = vec![0; moves.len() * self.empty.empty_count()];
-            self.boards.write_exponents(&mut exponents);
-            self.boards = boards_for(&self.empty, &exponents)?;
+        self.widen()?;
+        if self.boards.step(&mut self.games, moves, &self.rules) {
+            self.largest = LAST_SMALL;
         }
         Ok(())
     }
@@ -129,8 +210,31 @@ impl Batch {
     ///
     /// Unless the slice is as long as the boards have cells.
     pub fn write_exponents(&self, exponents: &mut [u8]) -> Result<(), BatchError> {
-        check_length(self.games.len() * self.empty.rows() * self.empty.columns(), exponents.len())?;
+        check_length(self.games.len() * self.cells(), exponents.len())?;
         self.boards.write_exponents(exponents);
+        Ok(())
+    }
+
+    fn cells(&self) -> usize {
+        self.empty.rows() * self.empty.columns()
+    }
+
+    fn checked(&self, exponents: &[u8]) -> impl Iterator<Item = Result<Board, BatchError>> {
+        exponents.chunks(self.cells()).enumerate().map(|(game, cells)| {
+            Board::from_exponents(self.empty.rows(), self.empty.columns(), cells)
+                .map_err(|cause| BatchError::Board { game, cause })
+        })
+    }
+
+    /// Leaves the small kind of board, if it is outgrown. This comes before any change to the games,
+    /// so that refused memory loses nothing.
+    fn widen(&mut self) -> Result<(), BatchError> {
+        if self.largest >= LAST_SMALL && self.boards.is_small() {
+            ensure_room(self.games.len(), self.cells())?;
+            let mut exponents = vec![0; self.games.len() * self.cells()];
+            self.boards.write_exponents(&mut exponents);
+            self.boards = boards_for(&self.empty, &exponents, self.largest)?;
+        }
         Ok(())
     }
 }

@@ -3,15 +3,17 @@
 use std::any::TypeId;
 
 use super::Game;
+use crate::memory::has_room;
 use crate::tiles::boards::{
     Board, BoardError, BoardJob, MoveSet, SmallBoard, SpawnOdds, TileBoard,
 };
+use crate::tiles::rows::bytes::MAX_SIDE;
 use crate::{Direction, RandomFn};
 
 /// Games that slide before any of them spawns. A `u8` holds a place among them.
 const BLOCK: usize = 256;
 /// Two tiles with this exponent would overflow a small board.
-const LAST_SMALL: u8 = 15;
+pub(super) const LAST_SMALL: u8 = 15;
 
 /// All of one game of a [`Batch`](super::Batch) but its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,14 +27,21 @@ pub struct BatchGame {
     pub reward: u64,
     /// The moves that would change its board, even if an idle one has ended the game.
     pub legal_moves: MoveSet,
-    /// Whether it has no move left, or was [ended by an idle one](super::Batch::end_on_idle).
+    /// Whether it has no move left, was [ended by an idle one](super::Batch::end_on_idle), or has
+    /// [won](super::Batch::winning_tile).
     pub has_ended: bool,
+    /// Whether it has met the [step limit](super::Batch::step_limit). It then rests as if it had ended.
+    pub is_truncated: bool,
+    /// Its steps so far, idle ones too. They are counted only under a step limit.
+    pub steps: u32,
 }
 
 impl BatchGame {
     /// A game for [`Batch::resume`](super::Batch::resume), from the three fields that must be stored.
+    /// Under a step limit, also store and set `steps` and `is_truncated`.
     pub fn from_parts(generator: u64, score: u64, has_ended: bool) -> Self {
-        Self { generator, score, reward: 0, legal_moves: MoveSet::default(), has_ended }
+        let legal_moves = MoveSet::default();
+        Self { generator, score, reward: 0, legal_moves, has_ended, is_truncated: false, steps: 0 }
     }
 
     /// One round mixes the seed, so that neighbouring seeds share nothing.
@@ -67,6 +76,19 @@ pub enum BatchError {
     /// No game has this index.
     #[error("there is no game {0} (from 0)")]
     NoSuchGame(usize),
+    /// The start board with this index has no legal move.
+    #[error("start board {0} (from 0) has no legal move")]
+    NoMove(usize),
+    /// The system refused the memory for the games.
+    #[error("there is not enough memory for the games")]
+    OutOfMemory,
+}
+
+pub(super) fn ensure_room(count: usize, bytes_each: usize) -> Result<(), BatchError> {
+    /// Asking for less would take longer than making the games.
+    const FEW_BYTES: usize = 1 << 20;
+    let bytes = count.saturating_mul(bytes_each);
+    if bytes < FEW_BYTES || has_room(bytes) { Ok(()) } else { Err(BatchError::OutOfMemory) }
 }
 
 /// Wang Yi's generator, version 4.2. Stored games lean on it, so no dependency may change it.
@@ -77,26 +99,33 @@ fn wyrand(state: &mut u64) -> u64 {
     product as u64 ^ (product >> u64::BITS) as u64
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct Rules {
     pub(super) ends_on_idle: bool,
     pub(super) restarts: bool,
+    /// `None` for the real game's, for which the step is compiled.
+    pub(super) odds: Option<SpawnOdds>,
+    /// The exponents of the boards that games start from. With none, two tiles spawn.
+    pub(super) starts: Vec<u8>,
+    pub(super) winning_tile: Option<u64>,
+    pub(super) step_limit: Option<u32>,
 }
 
 pub(super) trait Boards: Send + Sync {
     /// Says whether some board may have outgrown this kind.
-    fn step(&mut self, games: &mut [BatchGame], moves: &[Direction], rules: Rules) -> bool;
-    fn restart(&mut self, index: usize, game: &mut BatchGame);
+    fn step(&mut self, games: &mut [BatchGame], moves: &[Direction], rules: &Rules) -> bool;
+    fn restart(&mut self, index: usize, game: &mut BatchGame, rules: &Rules);
+    /// This kind must be able to hold the exponents.
+    fn replace(&mut self, index: usize, game: &mut BatchGame, exponents: &[u8]);
+    fn is_small(&self) -> bool;
     fn find_legal_moves(&self, games: &mut [BatchGame]);
     fn write_exponents(&self, exponents: &mut [u8]);
 }
 
-/// The small board is the fastest for 4x4, until some game outgrows it.
-pub(super) fn boards_for(empty: &Board, exponents: &[u8]) -> Made {
+/// The small board is the fastest for 4x4, until the `largest` exponent to come outgrows it.
+pub(super) fn boards_for(empty: &Board, exponents: &[u8], largest: u8) -> Made {
     match SmallBoard::<4, 4>::try_from(empty) {
-        Ok(small) if exponents.iter().all(|&exponent| exponent < LAST_SMALL) => {
-            FromExponents(exponents).run(small)
-        }
+        Ok(small) if largest < LAST_SMALL => FromExponents(exponents).run(small),
         _ => empty.with_fastest_kind(FromExponents(exponents)),
     }
 }
@@ -110,12 +139,15 @@ impl BoardJob for FromExponents<'_> {
 
     fn run<B: TileBoard>(self, empty: B) -> Made {
         let (rows, columns) = (empty.rows(), empty.columns());
-        let board = |(game, cells)| {
-            B::from_exponents(rows, columns, cells)
-                .map_err(|cause| BatchError::Board { game, cause })
-        };
-        let boards =
-            self.0.chunks(rows * columns).enumerate().map(board).collect::<Result<_, _>>()?;
+        let count = self.0.len() / (rows * columns);
+        let is_on_heap = rows.max(columns) > MAX_SIDE;
+        let heap_bytes = usize::from(is_on_heap) * rows * columns.next_multiple_of(MAX_SIDE);
+        ensure_room(count, size_of::<B>() + heap_bytes)?;
+        let mut boards = Vec::with_capacity(count);
+        for (game, cells) in self.0.chunks(rows * columns).enumerate() {
+            let board = B::from_exponents(rows, columns, cells);
+            boards.push(board.map_err(|cause| BatchError::Board { game, cause })?);
+        }
         Ok(Box::new(BoardsOf { boards, empty }))
     }
 }
@@ -126,9 +158,20 @@ struct BoardsOf<B> {
 }
 
 #[inline(never)]
-fn restart<B: TileBoard>(board: &mut B, empty: &B, game: &mut BatchGame) {
-    let rng = &mut RandomFn(|| wyrand(&mut game.generator));
-    *board = Game::start(empty.clone(), SpawnOdds::default(), rng).board().clone();
+fn board_like<B: TileBoard>(empty: &B, exponents: &[u8]) -> B {
+    B::from_exponents(empty.rows(), empty.columns(), exponents).expect("the batch checked these")
+}
+
+#[inline(never)]
+fn restart<B: TileBoard>(board: &mut B, empty: &B, game: &mut BatchGame, rules: &Rules) {
+    *board = if rules.starts.is_empty() {
+        let rng = &mut RandomFn(|| wyrand(&mut game.generator));
+        Game::start(empty.clone(), rules.odds.unwrap_or_default(), rng).board().clone()
+    } else {
+        let cells = empty.rows() * empty.columns();
+        let scaled = u128::from(wyrand(&mut game.generator)) * (rules.starts.len() / cells) as u128;
+        board_like(empty, &rules.starts[(scaled >> u64::BITS) as usize * cells..][..cells])
+    };
     *game = BatchGame::from_parts(game.generator, 0, false);
     find_legal_moves(board, game);
 }
@@ -139,23 +182,41 @@ fn find_legal_moves(board: &impl TileBoard, game: &mut BatchGame) {
     game.has_ended |= game.legal_moves.is_empty();
 }
 
+#[inline(always)]
+fn spawn<B: TileBoard>(
+    boards: &mut [B],
+    games: &mut [BatchGame],
+    places: impl Iterator<Item = usize>,
+    odds: SpawnOdds,
+) {
+    for place in places {
+        if let Some(spawned) = boards[place].spawn_with(odds, wyrand(&mut games[place].generator)) {
+            boards[place] = spawned;
+        }
+    }
+}
+
 impl<B: TileBoard> Boards for BoardsOf<B> {
     /// Whether a move is idle cannot be predicted. So one loop lists the games that move, without a
     /// branch, and the next ones work through that list.
-    fn step(&mut self, games: &mut [BatchGame], moves: &[Direction], rules: Rules) -> bool {
-        let mut all_rewards = 0;
+    fn step(&mut self, games: &mut [BatchGame], moves: &[Direction], rules: &Rules) -> bool {
+        let (mut all_rewards, &Rules { ends_on_idle, restarts, step_limit, .. }) = (0, rules);
         let blocks = self.boards.chunks_mut(BLOCK).zip(games.chunks_mut(BLOCK));
         for ((boards, games), moves) in blocks.zip(moves.chunks(BLOCK)) {
             let (mut moving, mut count) = ([0u8; BLOCK], 0);
             for (place, (game, &direction)) in games.iter_mut().zip(moves).enumerate() {
                 game.reward = 0;
-                if !game.has_ended {
+                if !(game.has_ended | game.is_truncated) {
                     let is_legal = game.legal_moves.contains(direction);
-                    game.has_ended = rules.ends_on_idle & !is_legal;
+                    game.has_ended = ends_on_idle & !is_legal;
+                    if let Some(limit) = step_limit {
+                        game.steps = game.steps.saturating_add(1);
+                        game.is_truncated = game.steps >= limit;
+                    }
                     moving[count % BLOCK] = place as u8;
                     count += usize::from(is_legal);
-                } else if rules.restarts {
-                    restart(&mut boards[place], &self.empty, game);
+                } else if restarts {
+                    restart(&mut boards[place], &self.empty, game, rules);
                 }
             }
             let moving = || moving[..count].iter().map(|&place| usize::from(place));
@@ -166,19 +227,31 @@ impl<B: TileBoard> Boards for BoardsOf<B> {
                 game.score = game.score.saturating_add(slide.reward);
                 all_rewards |= slide.reward;
             }
-            for place in moving() {
-                let random = wyrand(&mut games[place].generator);
-                if let Some(spawned) = boards[place].spawn_with(SpawnOdds::default(), random) {
-                    boards[place] = spawned;
-                }
+            match rules.odds {
+                None => spawn(boards, games, moving(), SpawnOdds::default()),
+                Some(odds) => spawn(boards, games, moving(), odds),
             }
             moving().for_each(|place| find_legal_moves(&boards[place], &mut games[place]));
+            if let Some(tile) = rules.winning_tile {
+                for place in moving() {
+                    games[place].has_ended |= boards[place].largest_tile() >= tile;
+                }
+            }
         }
-        TypeId::of::<B>() == TypeId::of::<SmallBoard>() && all_rewards >> LAST_SMALL != 0
+        self.is_small() && all_rewards >> LAST_SMALL != 0
     }
 
-    fn restart(&mut self, index: usize, game: &mut BatchGame) {
-        restart(&mut self.boards[index], &self.empty, game);
+    fn restart(&mut self, index: usize, game: &mut BatchGame, rules: &Rules) {
+        restart(&mut self.boards[index], &self.empty, game, rules);
+    }
+
+    fn replace(&mut self, index: usize, game: &mut BatchGame, exponents: &[u8]) {
+        self.boards[index] = board_like(&self.empty, exponents);
+        find_legal_moves(&self.boards[index], game);
+    }
+
+    fn is_small(&self) -> bool {
+        TypeId::of::<B>() == TypeId::of::<SmallBoard>()
     }
 
     fn find_legal_moves(&self, games: &mut [BatchGame]) {

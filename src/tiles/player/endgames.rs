@@ -7,7 +7,7 @@ use std::sync::{PoisonError, RwLock};
 use super::folder::{EndgameError, Entry, Folder, Maker, needs_building};
 use super::set::{BLOCKS, Block};
 use crate::Direction;
-use crate::tiles::boards::{FixedBoard, MoveSet, Symmetry, TileBoard};
+use crate::tiles::boards::{FixedBoard, MoveSet, SpawnOdds, Symmetry, TileBoard};
 use crate::tiles::tablebase::{Probe, ProbeError, Table, TableBuilder};
 
 /// A board that needs more boards worked out than this takes longer than a search.
@@ -37,6 +37,11 @@ pub struct Endgames {
 }
 
 impl Endgames {
+    /// Whether the tables are of use in a game. They serve 4x4 with the real game's spawns.
+    pub fn serve(rows: usize, columns: usize, odds: SpawnOdds) -> bool {
+        (rows, columns, odds) == (4, 4, SpawnOdds::default())
+    }
+
     /// Opens the tables in a folder. Nothing is ever built or written.
     ///
     /// # Errors

@@ -137,7 +137,8 @@ impl Player {
     }
 
     fn hint(&mut self, board: &Board) -> Result<Hint, EndgameError> {
-        let endgames = self.endgames.as_ref().filter(|_| self.odds == SpawnOdds::default());
+        let is_served = Endgames::serve(board.rows(), board.columns(), self.odds);
+        let endgames = self.endgames.as_ref().filter(|_| is_served);
         let served = endgames.zip(FixedBoard::<4, 4>::try_from(board).ok());
         let probe = served.map(|(tables, fixed)| tables.probe(&fixed)).transpose()?.flatten();
         let mut search = || {
