@@ -5,30 +5,56 @@ With Gymnasium installed, importing this package registers ``slideroll/2048-v0``
 
 from importlib.util import find_spec as _find_spec
 
-from ._batch import Afterstates, Spawns, afterstates, all_spawns, face_values, spawn, symmetries
+from ._advice import Advice, Table, expectimax, hints
+from ._batch import (
+    Afterstates,
+    Canonical,
+    Spawns,
+    afterstates,
+    all_spawns,
+    canonical,
+    face_values,
+    spawn,
+    symmetries,
+    symmetry_moves,
+    tuple_indices,
+)
 from ._dice import DiceSteps, Regions, dice_score, dice_steps, label_regions
+from ._native import VERSION as _VERSION
+from ._render import Picture, picture
 from ._tiles import Hint, Move, Play, UnprovenWarning, best_play, best_tile, hint
 
+__version__: str = _VERSION
 __all__ = [
+    "Advice",
     "Afterstates",
+    "Canonical",
     "DiceSteps",
     "Hint",
     "Move",
+    "Picture",
     "Play",
     "Regions",
     "Spawns",
+    "Table",
     "UnprovenWarning",
     "afterstates",
     "all_spawns",
     "best_play",
     "best_tile",
+    "canonical",
     "dice_score",
     "dice_steps",
+    "expectimax",
     "face_values",
     "hint",
+    "hints",
     "label_regions",
+    "picture",
     "spawn",
     "symmetries",
+    "symmetry_moves",
+    "tuple_indices",
 ]
 
 

@@ -2,10 +2,13 @@
 
 import math
 import numbers
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from . import _native
 
 Integer = TypeVar("Integer", bound=np.integer[Any])
 MOST_U64 = 2**64 - 1
@@ -38,24 +41,28 @@ def seconds(value: object) -> float | None:
 
 
 def _place(name: str, index: tuple[Any, ...]) -> str:
-    return f"{name}[{', '.join(map(str, index))}]"
+    return f"{name}[{', '.join(map(str, index))}]" if index else name
 
 
-def array(values: ArrayLike, name: str, axes: int, dtype: type[Integer]) -> NDArray[Integer]:
-    """``values`` as a C-ordered array of ``dtype``, with every value as it was."""
-    if type(values) is np.ndarray and values.dtype == dtype and values.ndim == axes:
-        flags = values.flags
-        if flags.c_contiguous and flags.aligned:
-            return values
+def any_array(values: ArrayLike, name: str) -> NDArray[Any]:
+    """``values`` as an array of whatever dtype numpy finds."""
     if isinstance(values, np.ma.MaskedArray) and values.mask.any():
         raise ValueError(f"{_place(name, tuple(np.argwhere(values.mask)[0]))} is masked")
     try:
-        found = np.asarray(values)
+        return np.asarray(values)
     except ValueError as error:
         raise ValueError(f"{name} has rows of different lengths") from error
-    if found.ndim != axes:
-        raise ValueError(f"{name} must be {axes}-dimensional, but has the shape {found.shape}")
 
+
+def array(values: ArrayLike, name: str, axes: int | None, dtype: type[Integer]) -> NDArray[Integer]:
+    """``values`` as a C-ordered array of ``dtype``, with every value as it was."""
+    if type(values) is np.ndarray and values.dtype == dtype and axes in (values.ndim, None):
+        flags = values.flags
+        if flags.c_contiguous and flags.aligned:
+            return values
+    found = any_array(values, name)
+    if axes not in (found.ndim, None):
+        raise ValueError(f"{name} must be {axes}-dimensional, but has the shape {found.shape}")
     if found.dtype.kind not in "iu":
         if isinstance(values, np.ndarray) and found.dtype.kind != "O":
             raise TypeError(f"{name} must have an integer dtype, not {found.dtype}")
@@ -70,5 +77,34 @@ def array(values: ArrayLike, name: str, axes: int, dtype: type[Integer]) -> NDAr
         if int(found.min()) < least or int(found.max()) > most:
             index = tuple(np.argwhere((found < least) | (found > most))[0])
             raise ValueError(f"{_place(name, index)} is {found[index]}, not {least} to {most}")
-    converted = np.ascontiguousarray(found, dtype)
-    return converted if converted.flags.aligned else converted.copy()
+    return np.require(found, dtype, ["C", "A"])
+
+
+def boards(values: ArrayLike, name: str = "boards") -> NDArray[np.uint8]:
+    """Boards of exponents, with any leading axes."""
+    checked = array(values, name, None, np.uint8)
+    shape = checked.shape[-2:]
+    if len(shape) < 2:
+        raise ValueError(f"{name} must have rows and columns, not the shape {shape}")
+    if not all(1 <= side <= 64 for side in shape):
+        raise ValueError(f"a board has sides of 1 to 64, not the shape {shape}")
+    return checked
+
+
+def weights(odds: Mapping[int, float] | None) -> list[tuple[int, float]]:
+    """Each tile that spawns, and its weight."""
+    if odds is None:
+        return _native.usual_odds()
+    if not isinstance(odds, Mapping):
+        raise TypeError(f"odds must map each tile to its weight, not be a {type(odds).__name__}")
+    return [(integer(tile, "a tile in odds", 2, 32768), odds[tile]) for tile in odds]
+
+
+def optional(value: Any, name: str, least: int, most: int = MOST_U64) -> int | None:
+    """As `integer`, or None."""
+    return None if value is None else integer(value, name, least, most)
+
+
+def threads(value: Any) -> int:
+    """A count of threads, where 0 stands for all cores."""
+    return integer(value, "threads", 0, 256)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,23 +12,30 @@ from . import _checks, _native
 _STANDARD_DIE = (1, 2, 3, 5, 4, 6)
 
 
-class DiceSteps(NamedTuple):
-    """The walk, with an entry for each roll.
-
-    Attributes:
-        cells: Of shape (rolls, 2): the row and the column reached.
-        moves: The `Move` that the die made; north is up.
-        faces: Of shape (rolls, 6): top, north, east, south, west and bottom after the roll.
-    """
-
+class _Rolls(NamedTuple):
     cells: NDArray[np.int64]
     moves: NDArray[np.int64]
     points: NDArray[np.int64]
     faces: NDArray[np.int64]
 
 
+# A subclass, so that `end` is no fifth item of the tuple.
+class DiceSteps(_Rolls):
+    """The walk, with an entry for each roll.
+
+    Attributes:
+        cells: Of shape (rolls, 2): the row and the column reached.
+        moves: The `Move` that the die made; north is up.
+        faces: Of shape (rolls, 6): top, north, east, south, west and bottom after the roll.
+        end: The ``die``, ``start`` and ``heading`` that go on from the last roll, as in
+            ``dice_steps(grid, rolls, **steps.end)``.
+    """
+
+    end: dict[str, Any]
+
+
 class Regions(NamedTuple):
-    """The 4-connected regions of equal numbers.
+    """The connected regions of equal values.
 
     Attributes:
         labels: For each cell. They count from 0, in reading order of each region's first cell.
@@ -86,12 +93,29 @@ def dice_steps(
     """Each roll of the walk that `dice_score` sums. It takes 80 bytes a roll."""
     numbers = _checks.array(grid, "grid", 2, np.uint8)
     table = np.empty((_checks.integer(rolls, "rolls", 0, 2**32), 10), np.int64)
-    _native.dice_steps(numbers, _start(die, start, heading), table)
-    return DiceSteps(table[:, :2], table[:, 2], table[:, 3], table[:, 4:])
+    faces, cell, _ = first = _start(die, start, heading)
+    last_heading = "WNES"[_native.dice_steps(numbers, first, table)]
+    steps = DiceSteps(table[:, :2], table[:, 2], table[:, 3], table[:, 4:])
+    if len(table):
+        faces, cell = steps.faces[-1].tolist(), tuple(steps.cells[-1].tolist())
+    steps.end = {"die": tuple(faces), "start": cell, "heading": last_heading}
+    return steps
 
 
-def label_regions(grid: ArrayLike) -> Regions:
-    """Labels every cell, those of 0 too, and counts the cells of each region."""
-    numbers = _checks.array(grid, "grid", 2, np.uint8)
-    labels = np.empty(numbers.shape, np.uint32)
-    return Regions(labels, _native.label_regions(numbers, labels.ravel()))
+def label_regions(grid: ArrayLike, *, connectivity: int = 4) -> Regions:
+    """Labels every cell of a grid of booleans or integers, and counts the cells of each region.
+
+    Cells of 0 make regions too. With ``connectivity=8``, cells that touch at a corner are joined.
+    """
+    if connectivity not in (4, 8):
+        raise ValueError(f"connectivity is {connectivity!r}, not 4 or 8")
+    values = _checks.any_array(grid, "grid")
+    if values.dtype.kind not in "biu":
+        values = _checks.array(grid, "grid", 2, np.int64)
+    # Bytes are labelled a word at a time. For the rest, equality needs no sign or byte order.
+    if values.itemsize > 1 and values.min(initial=0) >= 0 and values.max(initial=0) <= 255:
+        values = values.astype(np.uint8)
+    unsigned = np.dtype(f"u{values.itemsize}").type
+    values = _checks.array(values.view(unsigned), "grid", 2, unsigned)
+    labels = np.empty(values.shape, np.uint32)
+    return Regions(labels, _native.label_regions(values, connectivity == 8, labels.ravel()))

@@ -1,24 +1,36 @@
 """The native half. Arrays are C-ordered, and the last ones of a call receive its results."""
 
-from typing import TypeAlias, final
+from collections.abc import Callable
+from os import PathLike
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
+    "VERSION",
+    "Endgames",
     "Games",
+    "Table",
     "afterstates",
     "all_spawns",
+    "canonical",
     "dice_score",
     "dice_steps",
     "draw",
+    "expectimax",
     "hint",
+    "hints",
     "label_regions",
     "solve",
     "spawn",
     "symmetries",
+    "symmetry_moves",
+    "tuple_indices",
     "usual_odds",
 ]
+
+VERSION: str
 
 _Bytes: TypeAlias = NDArray[np.uint8]
 _Integers: TypeAlias = NDArray[np.int64]
@@ -28,6 +40,9 @@ _Masks: TypeAlias = NDArray[np.int8]
 _Weights: TypeAlias = list[tuple[int, float]]
 _Start: TypeAlias = tuple[list[int], tuple[int, int], str]
 _Records: TypeAlias = list[tuple[int, int, bool]]
+_Advice: TypeAlias = tuple[_Integers, _Floats]
+_Arrays: TypeAlias = tuple[_Bytes, _Masks, _Integers, _Floats, _Flags, _Flags]
+_Path: TypeAlias = str | PathLike[str]
 
 def solve(
     tiles: NDArray[np.uint64],
@@ -61,16 +76,49 @@ def all_spawns(
 def symmetries(boards: _Bytes, forms: _Bytes) -> None:
     """Writes each board's symmetric forms."""
 
+def symmetry_moves() -> list[list[int]]:
+    """Where each symmetry sends each move."""
+
+def canonical(boards: _Bytes, forms: _Bytes, symmetries: _Integers) -> None:
+    """Writes each board's canonical form, and which form that is."""
+
+def tuple_indices(
+    boards: _Bytes, tuples: list[list[int]], bits: int, forms: int, indices: _Integers
+) -> None:
+    """Writes the index of each tuple, for each of the first symmetric forms of each board."""
+
+def hints(
+    array: _Bytes,
+    effort: int | None,
+    weights: _Weights,
+    endgames: Endgames | None,
+    threads: int,
+    advice: _Advice,
+) -> None:
+    """Writes the player's move and values for each board."""
+
+def expectimax(
+    array: _Bytes,
+    value: Callable[[_Bytes], _Floats],
+    depth: int,
+    cut_off: float,
+    weights: _Weights,
+    advice: _Advice,
+) -> None:
+    """The same from ``value``, which gets the exponents of many afterstates in one flat array."""
+
 def usual_odds() -> _Weights:
     """The real game's tiles and their probabilities."""
 
 def dice_score(numbers: _Bytes, rolls: int, start: _Start) -> int:
     """The score, from a start of six faces, a cell and a heading."""
 
-def dice_steps(numbers: _Bytes, start: _Start, table: _Integers) -> None:
-    """Writes a row for each roll: its cell, its direction, its points, then the six faces."""
+def dice_steps(numbers: _Bytes, start: _Start, table: _Integers) -> int:
+    """Writes each roll's cell, direction, points and six faces, and returns the last heading."""
 
-def label_regions(numbers: _Bytes, labels: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def label_regions(
+    values: NDArray[Any], corners: bool, labels: NDArray[np.uint32]
+) -> NDArray[np.uint32]:
     """Writes the labels, and returns the sizes."""
 
 @final
@@ -78,20 +126,60 @@ class Games:
     """A batch of games: their exponents, and each one's generator state, score and end."""
 
     def __new__(cls, shape: tuple[int, int], exponents: bytes, records: _Records) -> Games: ...
-    def __getnewargs__(self) -> tuple[tuple[int, int], bytes, _Records]: ...
-    def reset(
-        self, chosen: list[tuple[int, int | None]], boards: _Bytes, masks: _Masks, scores: _Integers
+    def configure(
+        self,
+        weights: _Weights,
+        start_boards: bytes,
+        winning_tile: int | None,
+        step_limit: int | None,
+    ) -> None: ...
+    def get_state(self) -> bytes: ...
+    def set_state(self, state: bytes) -> None: ...
+    def reseed(self, generators: NDArray[np.uint64]) -> None: ...
+    def restart(
+        self,
+        chosen: NDArray[np.intp],
+        seeds: list[int | None] | None,
+        starts: tuple[_Bytes, NDArray[np.uint64]] | None,
     ) -> None:
-        """Starts the chosen games again, each from its seed if it has one."""
+        """Starts the chosen games again: from their seeds, and the boards and scores, if given."""
+
+    def observe(self, arrays: _Arrays) -> None:
+        """Writes the boards, masks and scores."""
 
     def step(
-        self,
-        actions: _Integers,
-        idle_ends: bool,
-        restarts: bool,
-        arrays: tuple[_Bytes, _Masks, _Integers, _Floats, _Flags],
+        self, actions: _Integers, idle_ends: bool, restarts: bool, truncates: bool, arrays: _Arrays
     ) -> None:
-        """Makes one move in each game, and writes the boards, masks, scores, rewards and ends."""
+        """Makes one move in each game, and also writes the rewards, ends and truncations."""
 
     def step_one(self, action: int, idle_ends: bool) -> tuple[_Bytes, _Masks, int, float, bool]:
         """The same for a batch of one."""
+
+@final
+class Endgames:
+    """The player's tables in a folder, which are built if need be."""
+
+    def __new__(cls, folder: _Path) -> Endgames: ...
+    @staticmethod
+    def serve(shape: tuple[int, ...], weights: _Weights) -> bool: ...
+
+@final
+class Table:
+    """An exact table."""
+
+    @staticmethod
+    def build(
+        drawing: str,
+        goal: int | None,
+        max_sum: int | None,
+        weights: _Weights,
+        threads: int,
+        memory: int | None,
+    ) -> Table: ...
+    @staticmethod
+    def open(path: _Path) -> Table: ...
+    def save(self, path: _Path) -> None: ...
+    def describe(self) -> tuple[str, int | None, float | None]:
+        """The drawing, the goal and the value of the start."""
+
+    def probe(self, array: _Bytes, advice: _Advice) -> None: ...

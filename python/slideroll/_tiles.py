@@ -66,7 +66,7 @@ def _solve(
         shortest is not None,
         bool(shortest),
         _checks.seconds(time_limit),
-        _checks.integer(threads, "threads", 0, 256),
+        _checks.threads(threads),
     )
     is_shortest = bool(shortest) and not stopped
     return Play(tile, tuple(map(Move, play)), upper_bound, tile == upper_bound, is_shortest)
@@ -112,7 +112,7 @@ def hint(board: ArrayLike, *, effort: int | None = None, time_limit: float | Non
     """
     move, values, stopped = _native.hint(
         _checks.array(board, "board", 2, np.uint64),
-        None if effort is None else _checks.integer(effort, "effort", 0, _checks.MOST_U64),
+        _checks.optional(effort, "effort", 0),
         _checks.seconds(time_limit),
     )
     return Hint(None if move is None else Move(move), tuple(values), stopped)

@@ -1,13 +1,13 @@
 //! One operation on each of a batch of exponent boards. Results are written to flat arrays.
 
-use numpy::{PyReadonlyArray1, PyReadonlyArray3, PyReadwriteArray1};
+use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
-use slideroll::tiles::{Board, BoardError, BoardJob, SpawnOdds, TileBoard};
+use slideroll::tiles::{BoardJob, SpawnOdds, Symmetry, TileBoard, Tuple};
+use slideroll::{Cell, Direction};
 
+use crate::boards::{BoardArray, Boards, odds_of, write};
 use crate::errors::value_error;
 use crate::interrupt;
-
-type Boards<'py> = PyReadonlyArray3<'py, u8>;
 
 /// What to do with each board, and where the results go.
 enum Work<'a> {
@@ -26,10 +26,18 @@ enum Work<'a> {
         count: &'a mut usize,
     },
     Symmetries,
+    Canonical {
+        symmetries: &'a mut [i64],
+    },
+    TupleIndices {
+        tuples: &'a [Tuple],
+        forms: usize,
+        indices: &'a mut [i64],
+    },
 }
 
 struct Job<'a, 'py> {
-    boards: Boards<'py>,
+    boards: (Python<'py>, Boards<'a>),
     work: Work<'a>,
     out: &'a mut [u8],
 }
@@ -71,91 +79,129 @@ impl BoardJob for Job<'_, '_> {
                     .zip(places)
                     .try_for_each(|(form, place)| write(&form, out, place))
             }),
+            Work::Canonical { symmetries } => for_each_board(&boards, |index, board: B| {
+                let (form, symmetry) = board.canonical();
+                symmetries[index] = symmetry as i64;
+                write(&form, out, index)
+            }),
+            Work::TupleIndices { tuples, forms, indices } => {
+                let mut indices = indices.iter_mut();
+                for_each_board(&boards, |_, board: B| {
+                    for form in board.symmetric_forms().take(forms) {
+                        for (tuple, index) in tuples.iter().zip(&mut indices) {
+                            *index = form.tuple_index(tuple).map_err(value_error)? as i64;
+                        }
+                    }
+                    Ok(())
+                })
+            }
         }
     }
 }
 
-fn run(boards: Boards<'_>, work: Work<'_>, mut out: PyReadwriteArray1<'_, u8>) -> PyResult<()> {
-    let (_, rows, columns) = boards.as_array().dim();
-    let empty = Board::new(rows, columns).map_err(value_error)?;
-    empty.with_fastest_kind(Job { boards, work, out: out.as_slice_mut()? })
+fn run(array: BoardArray<'_>, work: Work<'_>, out: &mut [u8]) -> PyResult<()> {
+    let boards = Boards::of(&array)?;
+    boards.empty()?.with_fastest_kind(Job { boards: (array.py(), boards), work, out })
 }
 
 /// Calls `work` with each board and its index.
 #[inline(always)]
 fn for_each_board<B: TileBoard>(
-    boards: &Boards<'_>,
+    &(py, boards): &(Python<'_>, Boards<'_>),
     mut work: impl FnMut(usize, B) -> PyResult<()> + Send,
 ) -> PyResult<()> {
-    let ((count, rows, columns), exponents) = (boards.as_array().dim(), boards.as_slice()?);
-    interrupt::for_each(boards.py(), count, |index| {
-        let cells = &exponents[index * rows * columns..][..rows * columns];
-        let board = B::from_exponents(rows, columns, cells).map_err(|error| match error {
-            BoardError::ExponentOutOfRange { index: cell, exponent } => value_error(format_args!(
-                "boards[{index}, {}, {}]: an exponent of {exponent} takes the sum of the tiles past 2**60",
-                cell / columns,
-                cell % columns,
-            )),
-            _ => value_error(error),
-        })?;
-        work(index, board)
-    })
-}
-
-/// Writes a board to its place among boards of its shape.
-#[inline(always)]
-fn write(board: &impl TileBoard, boards: &mut [u8], place: usize) -> PyResult<()> {
-    let cells = board.rows() * board.columns();
-    board.write_exponents(&mut boards[place * cells..][..cells]).map_err(value_error)
-}
-
-fn odds_of(weights: &[(u64, f64)]) -> PyResult<SpawnOdds> {
-    SpawnOdds::from_weights(weights).map_err(|error| value_error(format_args!("odds: {error}")))
+    interrupt::for_each(py, boards.count(), |index| work(index, boards.get(index)?))
 }
 
 #[pyfunction]
 pub fn afterstates(
-    boards: Boards<'_>,
-    after: PyReadwriteArray1<'_, u8>,
+    boards: BoardArray<'_>,
+    mut after: PyReadwriteArray1<'_, u8>,
     mut rewards: PyReadwriteArray1<'_, i64>,
     mut legal: PyReadwriteArray1<'_, bool>,
 ) -> PyResult<()> {
     run(
         boards,
         Work::Afterstates { rewards: rewards.as_slice_mut()?, legal: legal.as_slice_mut()? },
-        after,
+        after.as_slice_mut()?,
     )
 }
 
 /// A full board is copied as it is.
 #[pyfunction]
 pub fn spawn(
-    boards: Boards<'_>,
+    boards: BoardArray<'_>,
     weights: Vec<(u64, f64)>,
     random: PyReadonlyArray1<'_, u64>,
-    spawned: PyReadwriteArray1<'_, u8>,
+    mut spawned: PyReadwriteArray1<'_, u8>,
 ) -> PyResult<()> {
-    run(boards, Work::Spawn { odds: odds_of(&weights)?, random: random.as_slice()? }, spawned)
+    run(
+        boards,
+        Work::Spawn { odds: odds_of(&weights)?, random: random.as_slice()? },
+        spawned.as_slice_mut()?,
+    )
 }
 
 /// Returns how many spawns were written.
 #[pyfunction]
 pub fn all_spawns(
-    boards: Boards<'_>,
+    boards: BoardArray<'_>,
     weights: Vec<(u64, f64)>,
-    spawned: PyReadwriteArray1<'_, u8>,
+    mut spawned: PyReadwriteArray1<'_, u8>,
     mut parents: PyReadwriteArray1<'_, i64>,
     mut probabilities: PyReadwriteArray1<'_, f64>,
 ) -> PyResult<usize> {
     let (odds, mut count) = (odds_of(&weights)?, 0);
     let (parents, chances) = (parents.as_slice_mut()?, probabilities.as_slice_mut()?);
-    run(boards, Work::AllSpawns { odds, parents, chances, count: &mut count }, spawned)?;
+    run(
+        boards,
+        Work::AllSpawns { odds, parents, chances, count: &mut count },
+        spawned.as_slice_mut()?,
+    )?;
     Ok(count)
 }
 
 #[pyfunction]
-pub fn symmetries(boards: Boards<'_>, forms: PyReadwriteArray1<'_, u8>) -> PyResult<()> {
-    run(boards, Work::Symmetries, forms)
+pub fn symmetries(boards: BoardArray<'_>, mut forms: PyReadwriteArray1<'_, u8>) -> PyResult<()> {
+    run(boards, Work::Symmetries, forms.as_slice_mut()?)
+}
+
+#[pyfunction]
+pub fn canonical(
+    boards: BoardArray<'_>,
+    mut forms: PyReadwriteArray1<'_, u8>,
+    mut symmetries: PyReadwriteArray1<'_, i64>,
+) -> PyResult<()> {
+    run(boards, Work::Canonical { symmetries: symmetries.as_slice_mut()? }, forms.as_slice_mut()?)
+}
+
+/// Where each symmetry sends each move.
+#[pyfunction]
+pub fn symmetry_moves() -> [[usize; 4]; 8] {
+    Symmetry::ALL.map(|symmetry| Direction::ALL.map(|to| symmetry.map_direction(to).index()))
+}
+
+/// Writes the index of each tuple, for each of the first symmetric forms of each board.
+#[pyfunction]
+pub fn tuple_indices(
+    boards: BoardArray<'_>,
+    tuples: Vec<Vec<usize>>,
+    bits: u32,
+    forms: usize,
+    mut indices: PyReadwriteArray1<'_, i64>,
+) -> PyResult<()> {
+    let Boards { rows, columns, .. } = Boards::of(&boards)?;
+    let tuple = |(place, numbers): (usize, &Vec<usize>)| {
+        let refusal = |cause: String| value_error(format_args!("tuples[{place}]: {cause}"));
+        if let Some(number) = numbers.iter().find(|&&number| number >= rows * columns) {
+            return Err(refusal(format!("a board of {rows}x{columns} has no cell {number}")));
+        }
+        let cells: Vec<_> =
+            numbers.iter().map(|cell| Cell::new(cell / columns, cell % columns)).collect();
+        Tuple::new(&cells, bits).map_err(|error| refusal(error.to_string()))
+    };
+    let tuples = &tuples.iter().enumerate().map(tuple).collect::<PyResult<Vec<_>>>()?;
+    run(boards, Work::TupleIndices { tuples, forms, indices: indices.as_slice_mut()? }, &mut [])
 }
 
 /// The real game's tiles and their probabilities.

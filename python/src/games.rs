@@ -1,15 +1,19 @@
 //! The library's batch of games, with numpy arrays for its moves and results.
 
-use numpy::ndarray::ArrayView2;
-use numpy::{
-    PyArray1, PyArray2, PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2, PyReadwriteArray3,
-    ToPyArray,
-};
-use pyo3::prelude::*;
-use slideroll::Direction;
-use slideroll::tiles::{Batch, BatchGame};
+use std::iter::repeat_n;
+use std::sync::{Mutex, MutexGuard};
 
-use crate::errors::value_error;
+use numpy::ndarray::ArrayView2;
+use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray1, ToPyArray};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList};
+use slideroll::Direction;
+use slideroll::tiles::{Batch, BatchError, BatchGame};
+
+use crate::boards::odds_of;
+use crate::errors::{memory_error, try_collect, value_error};
+use crate::state;
 
 /// A step of fewer games takes less time than another thread may keep the GIL.
 const FEW_GAMES: usize = 1024;
@@ -28,90 +32,127 @@ fn mask(game: &BatchGame) -> [i8; 4] {
     MASKS[usize::from(game.legal_moves.to_bits()) % 16]
 }
 
-/// For each game: the state of its generator, its score, and whether it has ended.
-type Records = Vec<(u64, u64, bool)>;
+pub fn batch_error(error: BatchError) -> PyErr {
+    if error == BatchError::OutOfMemory { memory_error(error) } else { value_error(error) }
+}
 
+/// The board, the mask, the score, the reward and the end.
 type Stepped<'py> = (Bound<'py, PyArray2<u8>>, Bound<'py, PyArray1<i8>>, i64, f64, bool);
 
-type StepArrays<'py> = (
-    PyReadwriteArray3<'py, u8>,
-    PyReadwriteArray2<'py, i8>,
-    PyReadwriteArray1<'py, i64>,
-    PyReadwriteArray1<'py, f64>,
-    PyReadwriteArray1<'py, bool>,
+/// The boards, masks, scores, rewards, ends and truncations. They are borrowed only under the lock.
+type Arrays<'py> = (
+    Bound<'py, PyArray3<u8>>,
+    Bound<'py, PyArray2<i8>>,
+    Bound<'py, PyArray1<i64>>,
+    Bound<'py, PyArray1<f64>>,
+    Bound<'py, PyArray1<bool>>,
+    Bound<'py, PyArray1<bool>>,
 );
 
-/// A batch of games. Its constructor takes all its state, which is how it is pickled.
-#[pyclass(module = "slideroll._native")]
+/// A batch of games, from their exponents and each one's generator, score and end.
+#[pyclass(frozen, module = "slideroll._native")]
 pub struct Games {
     shape: (usize, usize),
-    batch: Batch,
+    batch: Mutex<Batch>,
 }
 
 #[pymethods]
 impl Games {
     #[new]
-    fn new(shape: (usize, usize), exponents: &[u8], records: Records) -> PyResult<Self> {
-        let game =
-            |(generator, score, has_ended)| BatchGame::from_parts(generator, score, has_ended);
-        let batch = Batch::resume(shape.0, shape.1, exponents, records.into_iter().map(game));
-        Ok(Self { shape, batch: batch.map_err(value_error)? })
-    }
-
-    fn __getnewargs__(&self) -> PyResult<((usize, usize), Vec<u8>, Records)> {
-        let records =
-            self.batch.games().iter().map(|game| (game.generator, game.score, game.has_ended));
-        Ok((self.shape, self.exponents()?, records.collect()))
-    }
-
-    /// Starts the chosen games again, each from its seed if it has one, and writes every game.
-    fn reset(
-        &mut self,
-        chosen: Vec<(usize, Option<u64>)>,
-        mut boards: PyReadwriteArray3<'_, u8>,
-        mut masks: PyReadwriteArray2<'_, i8>,
-        mut scores: PyReadwriteArray1<'_, i64>,
-    ) -> PyResult<()> {
-        for (index, seed) in chosen {
-            self.batch.restart(index, seed).map_err(value_error)?;
+    fn new(shape: (usize, usize), exponents: &[u8], records: Bound<'_, PyList>) -> PyResult<Self> {
+        let mut games = try_collect(repeat_n(BatchGame::from_parts(0, 0, false), records.len()))?;
+        for (game, record) in games.iter_mut().zip(records) {
+            (game.generator, game.score, game.has_ended) = record.extract()?;
         }
+        let batch = Batch::resume(shape.0, shape.1, exponents, games).map_err(batch_error)?;
+        Ok(Self { shape, batch: Mutex::new(batch) })
+    }
+
+    fn configure(
+        &self,
+        weights: Vec<(u64, f64)>,
+        start_boards: &[u8],
+        winning_tile: Option<u64>,
+        step_limit: Option<u32>,
+    ) -> PyResult<()> {
+        let mut batch = self.lock()?;
+        batch.odds(odds_of(&weights)?).winning_tile(winning_tile).step_limit(step_limit);
+        batch.start_boards(start_boards).map(drop).map_err(batch_error)
+    }
+
+    fn get_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        state::save(py, &*self.lock()?, self.shape)
+    }
+
+    fn set_state(&self, state: &[u8]) -> PyResult<()> {
+        state::load(&mut *self.lock()?, self.shape, state)
+    }
+
+    /// Gives each game a new generator, and leaves the rest.
+    fn reseed(&self, generators: PyReadonlyArray1<'_, u64>) -> PyResult<()> {
+        let mut batch = self.lock()?;
+        let mut games = try_collect(batch.games().iter().copied())?;
+        games.iter_mut().zip(generators.as_slice()?).for_each(|(game, &new)| game.generator = new);
+        let mut exponents = try_collect(repeat_n(0, games.len() * self.shape.0 * self.shape.1))?;
+        batch.write_exponents(&mut exponents).map_err(batch_error)?;
+        batch.replace(&try_collect(0..games.len())?, &exponents, &games).map_err(batch_error)
+    }
+
+    /// Starts the chosen games again, each from its seed if there are seeds and it has one. If
+    /// `starts` gives exponents and scores, they start from those.
+    fn restart(
+        &self,
+        chosen: PyReadonlyArray1<'_, isize>,
+        seeds: Option<Bound<'_, PyList>>,
+        starts: Option<(PyReadonlyArray1<'_, u8>, PyReadonlyArray1<'_, u64>)>,
+    ) -> PyResult<()> {
+        let mut batch = self.lock()?;
+        let chosen = try_collect(chosen.as_slice()?.iter().map(|index| index.cast_unsigned()))?;
+        for &index in &chosen {
+            let seed = seeds.as_ref().map_or(Ok(None), |seeds| seeds.get_item(index)?.extract())?;
+            batch.restart(index, seed).map_err(batch_error)?;
+        }
+        let Some((exponents, scores)) = starts else { return Ok(()) };
+        let game = |(&index, &score): (&usize, _)| {
+            BatchGame::from_parts(batch.games()[index].generator, score, false)
+        };
+        let games = try_collect(chosen.iter().zip(scores.as_slice()?).map(game))?;
+        batch.replace(&chosen, exponents.as_slice()?, &games).map_err(batch_error)
+    }
+
+    /// Writes every game's board, mask and score.
+    fn observe(&self, arrays: Arrays<'_>) -> PyResult<()> {
+        let (batch, (boards, masks, scores, ..)) = (self.lock()?, arrays);
+        let (mut masks, mut scores) = (masks.try_readwrite()?, scores.try_readwrite()?);
         let entries =
             masks.as_slice_mut()?.as_chunks_mut().0.iter_mut().zip(scores.as_slice_mut()?);
-        for (game, (legal, score)) in self.batch.games().iter().zip(entries) {
+        for (game, (legal, score)) in batch.games().iter().zip(entries) {
             (*legal, *score) = (mask(game), game.score.cast_signed());
         }
-        self.batch.write_exponents(boards.as_slice_mut()?).map_err(value_error)
+        batch.write_exponents(boards.try_readwrite()?.as_slice_mut()?).map_err(batch_error)
     }
 
-    /// Makes one move in each game, and writes the boards, masks, scores, rewards and ends.
+    /// Makes one move in each game, and writes the arrays. The truncations are written only if
+    /// `truncates`.
     fn step(
-        &mut self,
-        actions: PyReadonlyArray1<'_, i64>,
+        &self,
+        actions: Bound<'_, PyArray1<i64>>,
         idle_ends: bool,
         restarts: bool,
-        mut arrays: StepArrays<'_>,
+        truncates: bool,
+        arrays: Arrays<'_>,
     ) -> PyResult<()> {
-        let (py, actions, count) = (actions.py(), actions.as_slice()?, self.batch.games().len());
-        if actions.len() != count {
-            return Err(value_error(format_args!(
-                "there must be {count} actions, not {}",
-                actions.len()
-            )));
-        }
-        if actions.iter().fold(0, |bits, action| bits | action) & !3 != 0 {
-            let index = actions.iter().position(|action| !(0..4).contains(action)).unwrap_or(0);
-            return Err(value_error(format_args!(
-                "actions[{index}] is {}, not 0 to 3",
-                actions[index]
-            )));
-        }
-        let (boards, masks, scores, rewards, ended) = &mut arrays;
+        let (boards, masks, scores, rewards, ended, truncated) = arrays;
+        let (py, mut batch) = (actions.py(), self.lock()?);
+        let moves = moves_of(actions.try_readonly()?.as_slice()?, batch.games().len())?;
+        let (mut boards, mut masks) = (boards.try_readwrite()?, masks.try_readwrite()?);
+        let (mut scores, mut rewards) = (scores.try_readwrite()?, rewards.try_readwrite()?);
+        let mut ended = ended.try_readwrite()?;
         let (boards, masks) = (boards.as_slice_mut()?, masks.as_slice_mut()?.as_chunks_mut().0);
         let (scores, rewards, ended) =
             (scores.as_slice_mut()?, rewards.as_slice_mut()?, ended.as_slice_mut()?);
-        let batch = self.batch.end_on_idle(idle_ends).restart_when_ended(restarts);
+        let batch = batch.end_on_idle(idle_ends).restart_when_ended(restarts);
         let mut step = || {
-            let moves: Vec<_> = actions.iter().map(|&action| direction(action as usize)).collect();
             batch.step(&moves)?;
             let entries =
                 masks.iter_mut().zip(&mut *scores).zip(rewards.iter_mut().zip(&mut *ended));
@@ -121,31 +162,33 @@ impl Games {
             }
             batch.write_exponents(boards)
         };
-        if count < FEW_GAMES { step() } else { py.detach(step) }.map_err(value_error)
+        if moves.len() < FEW_GAMES { step() } else { py.detach(step) }.map_err(batch_error)?;
+        if truncates {
+            let mut truncated = truncated.try_readwrite()?;
+            let flags = truncated.as_slice_mut()?.iter_mut().zip(batch.games());
+            flags.for_each(|(flag, game)| *flag = game.is_truncated);
+        }
+        Ok(())
     }
 
-    /// [`step`](Self::step) for a batch of one, which is quicker with no arrays to check. Returns the
-    /// board, the mask, the score, the reward and whether the game has ended.
+    /// [`step`](Self::step) for a batch of one, which is quicker with no arrays to check.
     fn step_one<'py>(
-        &mut self,
+        &self,
         py: Python<'py>,
         action: u8,
         idle_ends: bool,
     ) -> PyResult<Stepped<'py>> {
-        let direction = Direction::from_index(action.into());
-        let direction = direction
-            .ok_or_else(|| value_error(format_args!("the action is {action}, not 0 to 3")))?;
-        self.batch.end_on_idle(idle_ends).step(&[direction]).map_err(value_error)?;
-        let (exponents, game) = (self.exponents()?, &self.batch.games()[0]);
-        let board =
-            ArrayView2::from_shape(self.shape, &exponents).map_err(value_error)?.to_pyarray(py);
-        Ok((
-            board,
-            mask(game).to_pyarray(py),
-            game.score.cast_signed(),
-            game.reward as f64,
-            game.has_ended,
-        ))
+        /// An environment's board has at most this many cells.
+        const MOST_CELLS: usize = 64;
+
+        let (mut batch, mut exponents) = (self.lock()?, [0; MOST_CELLS]);
+        let exponents = &mut exponents[..MOST_CELLS.min(self.shape.0 * self.shape.1)];
+        batch.end_on_idle(idle_ends).step(&[direction(action.into())]).map_err(batch_error)?;
+        batch.write_exponents(exponents).map_err(batch_error)?;
+        let board = ArrayView2::from_shape(self.shape, exponents).map_err(value_error)?;
+        let game = &batch.games()[0];
+        let (score, reward) = (game.score.cast_signed(), game.reward as f64);
+        Ok((board.to_pyarray(py), mask(game).to_pyarray(py), score, reward, game.has_ended))
     }
 }
 
@@ -154,10 +197,27 @@ fn direction(action: usize) -> Direction {
     Direction::from_index(action % Direction::ALL.len()).unwrap_or(Direction::Left)
 }
 
+fn moves_of(actions: &[i64], count: usize) -> PyResult<Vec<Direction>> {
+    if actions.len() != count {
+        return Err(value_error(format_args!(
+            "there must be {count} actions, not {}",
+            actions.len()
+        )));
+    }
+    if actions.iter().fold(0, |bits, action| bits | action) & !3 != 0 {
+        let index = actions.iter().position(|action| !(0..4).contains(action)).unwrap_or(0);
+        return Err(value_error(format_args!(
+            "actions[{index}] is {}, not 0 to 3",
+            actions[index]
+        )));
+    }
+    try_collect(actions.iter().map(|&action| direction(action as usize)))
+}
+
 impl Games {
-    fn exponents(&self) -> PyResult<Vec<u8>> {
-        let mut exponents = vec![0; self.batch.games().len() * self.shape.0 * self.shape.1];
-        self.batch.write_exponents(&mut exponents).map_err(value_error)?;
-        Ok(exponents)
+    fn lock(&self) -> PyResult<MutexGuard<'_, Batch>> {
+        self.batch.try_lock().map_err(|_| {
+            PyRuntimeError::new_err("another thread is using these games; give each thread its own")
+        })
     }
 }

@@ -4,20 +4,37 @@
 //! by passing them to the library, and holds no rule of its own.
 
 mod batch;
+mod boards;
 mod dice;
 mod errors;
 mod games;
+mod hints;
 mod interrupt;
+mod lookahead;
+mod state;
+mod tables;
 mod tiles;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::batch::{afterstates, all_spawns, spawn, symmetries, usual_odds};
+    use crate::batch::{
+        afterstates, all_spawns, canonical, spawn, symmetries, symmetry_moves, tuple_indices,
+        usual_odds,
+    };
     #[pymodule_export]
     use crate::dice::{dice_score, dice_steps, label_regions};
     #[pymodule_export]
     use crate::games::Games;
     #[pymodule_export]
+    use crate::hints::{Endgames, hints};
+    #[pymodule_export]
+    use crate::lookahead::expectimax;
+    #[pymodule_export]
+    use crate::tables::Table;
+    #[pymodule_export]
     use crate::tiles::{draw, hint, solve};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

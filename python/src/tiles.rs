@@ -1,17 +1,27 @@
 //! Both searches on one board of face values.
 
-use std::time::Duration;
+use std::cell::Cell as Slot;
+use std::time::{Duration, Instant};
 
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
-use slideroll::tiles::{Board, BoardError, Player, Solver, TileBoard};
+use slideroll::tiles::{Board, BoardError, Player, Solver, Stop, TileBoard};
 use slideroll::{Cell, Direction};
 
-use crate::errors::value_error;
-use crate::interrupt::on_a_thread;
+use crate::errors::{caught, value_error};
+use crate::hints::new_player;
+use crate::interrupt::{on_a_thread, threads_or_cores};
 
 /// A search of this many nodes ends about as soon as a thread could start, or Ctrl-C be felt.
 const QUICK_NODES: u64 = 512;
+
+/// A hint takes some milliseconds for this many nodes, over the square of the board's cells.
+const QUICK_HINT: u64 = 1 << 28;
+
+thread_local! {
+    /// The player of this thread's last hint, and the effort that it was given.
+    static PLAYER: Slot<Option<(Option<u64>, Player)>> = const { Slot::new(None) };
+}
 
 const IF_EXPONENTS: &str = "; if these are exponents, convert them with slideroll.face_values";
 
@@ -56,13 +66,12 @@ pub fn solve(
         (true, true) => solver.best_play(&board, moves),
     };
     solver.time_limit(duration(time_limit));
-    let mut outcome = search(solver.threads(1).node_limit(Some(QUICK_NODES)));
+    let mut outcome = caught(|| Ok(search(solver.threads(1).node_limit(Some(QUICK_NODES)))))?;
     if outcome.stopped.is_some() {
         outcome = on_a_thread(py, move |cancel| {
-            // A count, and not the rayon pool, so that no thread stays to trouble a later fork.
-            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-            let threads = if threads == 0 { cores() } else { threads };
-            search(solver.threads(threads).node_limit(None).cancel_flag(cancel))
+            Ok(search(
+                solver.threads(threads_or_cores(threads)).node_limit(None).cancel_flag(cancel),
+            ))
         })?;
     }
     let play = outcome.moves.iter().flatten().map(|direction| direction.index()).collect();
@@ -86,15 +95,21 @@ pub fn hint(
             "board[{row}, {column}]: 1 is no tile of the game{IF_EXPONENTS}"
         )));
     }
-    on_a_thread(py, move |cancel| {
-        let mut player = Player::new();
-        player.time_limit(duration(time_limit)).cancel_flag(cancel);
-        if let Some(nodes) = effort {
-            player.effort(nodes);
-        }
-        let advice = player.best_move(&board).map_err(value_error)?;
-        Ok((advice.best.map(Direction::index), advice.values, advice.stopped.is_some()))
-    })?
+    let (started, limit) = (Instant::now(), duration(time_limit));
+    let kept = PLAYER.take().filter(|(last_effort, _)| *last_effort == effort);
+    let mut player = kept.map_or_else(|| new_player(effort), |(_, player)| player);
+    let quick_nodes = QUICK_HINT / (board.rows() * board.columns()).pow(2) as u64;
+    player.time_limit(limit).node_limit(Some(quick_nodes));
+    let mut hint = py.detach(|| caught(|| player.best_move(&board).map_err(value_error)))?;
+    if hint.stopped == Some(Stop::NodeLimit) {
+        player.time_limit(limit.map(|limit| limit.saturating_sub(started.elapsed())));
+        hint = on_a_thread(py, move |cancel| {
+            player.node_limit(None).cancel_flag(cancel).best_move(&board).map_err(value_error)
+        })?;
+    } else {
+        PLAYER.set(Some((effort, player)));
+    }
+    Ok((hint.best.map(Direction::index), hint.values, hint.stopped.is_some()))
 }
 
 /// A board of exponents as text.

@@ -35,3 +35,39 @@ def assert_step(before, action, board, reward, ended, action_mask):
 def assert_start(board, action_mask):
     assert np.count_nonzero(board) == 2 and board.max() <= 2
     assert action_mask.tolist() == mask(board)
+
+
+def move_values(board, value, depth, odds, cut_off=0, likelihood=1):
+    """The score to come after each move, by `value` where a line ends. NaN if it is not legal."""
+
+    def after_move(after):
+        if depth == 0 or likelihood < cut_off:
+            return value(after)
+        mean, empty = 0, np.argwhere(after == 0)
+        for cell in empty:
+            for exponent, share in odds.items():
+                spawned, chance = after.copy(), share / len(empty)
+                spawned[tuple(cell)] = exponent
+                values = move_values(spawned, value, depth - 1, odds, cut_off, likelihood * chance)
+                mean += chance * max([one for one in values if not np.isnan(one)], default=0)
+        return mean
+
+    slides = [slide(board, action) for action in range(4)]
+    return [np.nan if (to == board).all() else reward + after_move(to) for to, reward in slides]
+
+
+def regions(grid, corners):
+    """The labels, by flooding from each cell in reading order."""
+    labels, count = np.full(grid.shape, -1), 0
+    for start in np.ndindex(grid.shape):
+        waiting = [start] if labels[start] < 0 else []
+        count += len(waiting)
+        while waiting:
+            row, column = cell = waiting.pop()
+            labels[cell] = count - 1
+            for other in np.ndindex(grid.shape):
+                down, across = abs(other[0] - row), abs(other[1] - column)
+                touches = max(down, across) == 1 if corners else down + across == 1
+                if touches and labels[other] < 0 and grid[other] == grid[cell]:
+                    waiting.append(other)
+    return labels

@@ -1,4 +1,7 @@
 import itertools
+import pickle
+import struct
+import zlib
 
 import numpy as np
 import plain
@@ -59,6 +62,7 @@ def test_an_observation_becomes_a_board():
         [0, 2],
         [512, 2**60],
     ]
+    assert slideroll.face_values(3) == 8
 
 
 def test_the_die_rolls_as_by_hand():
@@ -76,6 +80,90 @@ def test_the_die_rolls_as_by_hand():
 def test_regions_are_labelled_in_reading_order():
     labels, sizes = slideroll.label_regions([[7, 3, 7], [7, 7, 7], [0, 0, 5]])
     assert (labels.tolist(), sizes.tolist()) == ([[0, 1, 0], [0, 0, 0], [2, 2, 3]], [5, 1, 2, 1])
+
+
+def test_a_walk_goes_on_from_its_last_step():
+    grid = np.random.default_rng(1).integers(1, 7, (3, 4))
+    whole, options, done = slideroll.dice_steps(grid, 120), {}, 0
+    for rolls in range(16):
+        part = slideroll.dice_steps(grid, rolls, **options)
+        for ours, expected in zip(part, whole, strict=True):
+            assert np.array_equal(ours, expected[done : done + rolls])
+        options, done = pickle.loads(pickle.dumps(part)).end, done + rolls
+    assert len(whole) == 4
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+@pytest.mark.parametrize("dtype", [bool, "i1", "u1", "<i2", ">u2", "i4", "u4", "i8", "u8"])
+def test_regions_of_any_dtype_are_those_of_a_flood_fill(dtype, connectivity):
+    rng = np.random.default_rng(1)
+    # Values that differ only in their highest bits, and small ones.
+    top = 1 << 8 * np.dtype(dtype).itemsize - 2
+    for choices in [0, top, -top], [0, 1, 2]:
+        grid = rng.choice(choices, (9, 7)).astype(dtype).T
+        expected = plain.regions(grid, connectivity == 8)
+        for given in [grid] if dtype == "u8" else [grid, grid.tolist()]:
+            labels, sizes = slideroll.label_regions(given, connectivity=connectivity)
+            assert labels.tolist() == expected.tolist()
+            assert sizes.tolist() == np.bincount(expected.ravel()).tolist()
+
+
+@pytest.mark.parametrize("leading", [(), (2, 3), (2, 0, 3)])
+def test_leading_axes_are_kept(leading):
+    boards = np.random.default_rng(1).integers(0, 4, (*leading, 3, 3))
+    for call in [
+        slideroll.afterstates,
+        slideroll.canonical,
+        lambda some: [
+            slideroll.symmetries(some),
+            slideroll.spawn(some, 1),
+            slideroll.picture(some),
+        ],
+        lambda some: [slideroll.tuple_indices(some, [[0, 1]], symmetric=True)],
+    ]:
+        for ours, flat in zip(call(boards), call(boards.reshape(-1, 3, 3)), strict=True):
+            assert ours.shape == leading + flat.shape[1:] and ours.tobytes() == flat.tobytes()
+    spawns = slideroll.all_spawns(boards), slideroll.all_spawns(boards.reshape(-1, 3, 3))
+    assert all(map(np.array_equal, *spawns))
+
+
+@pytest.mark.parametrize("shape", [(4, 4), (2, 3), (5, 5), (9, 9)])
+def test_symmetries_map_boards_moves_and_tuples(shape):
+    boards = np.random.default_rng(1).choice([0, 1, 1, 2, 9, 20], (10, *shape))
+    tuples, moves = [[0, 1, 5], [4], [3, 2, 1, 0]], slideroll.symmetry_moves()
+    for board, forms in zip(boards, slideroll.symmetries(boards), strict=True):
+        least, which = slideroll.canonical(board)
+        assert (
+            np.array_equal(least, forms[which]) and (slideroll.canonical(forms)[0] == least).all()
+        )
+        for symmetry, action in itertools.product(range(len(forms)), range(4)):
+            after = slideroll.symmetries(plain.slide(board, action)[0])[symmetry]
+            assert np.array_equal(plain.slide(forms[symmetry], moves[symmetry, action])[0], after)
+        for bits in 3, 5:
+            cells = np.minimum(forms, 2**bits - 1).reshape(len(forms), -1).tolist()
+            expected = [
+                [sum(form[cell] << bits * at for at, cell in enumerate(one)) for one in tuples]
+                for form in cells
+            ]
+            assert slideroll.tuple_indices(board, tuples, bits=bits).tolist() == expected[0]
+            every = slideroll.tuple_indices(board, tuples, bits=bits, symmetric=True)
+            assert every.tolist() == expected
+
+
+def test_a_notebook_gets_the_picture_as_a_png():
+    picture = slideroll.picture([[1, 0, 11]])
+    png, chunks = picture._repr_png_(), {}
+    assert png[:8] == b"\x89PNG\r\n\x1a\n"
+    rest = png[8:]
+    while rest:
+        end = 8 + int.from_bytes(rest[:4], "big")
+        assert int.from_bytes(rest[end : end + 4], "big") == zlib.crc32(rest[4:end])
+        chunks[rest[4:8]], rest = rest[8:end], rest[end + 4 :]
+    assert struct.unpack(">II", chunks[b"IHDR"][:8]) == (244, 84)
+    rows = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), np.uint8).reshape(84, -1)
+    assert not rows[:, 0].any() and rows[:, 1:].tobytes() == picture.tobytes()
+    many = slideroll.picture(np.ones((5, 1, 1), int))._repr_png_()
+    assert struct.unpack(">II", many[16:24]) == (4 * 92, 2 * 92) and picture[0]._repr_png_() is None
 
 
 @pytest.mark.parametrize("shape", [(4, 4), (3, 5), (6, 6), (1, 1), (9, 17)])
@@ -138,6 +226,12 @@ def test_spawns_follow_the_seed_and_the_odds():
         (lambda: slideroll.label_regions(np.ones((0, 3), int)), ValueError, "0 rows"),
         (lambda: slideroll.afterstates([[[1, 1]], [[1, 61]]]), ValueError, r"boards\[1, 0, 1\]"),
         (lambda: slideroll.symmetries(np.ones((1, 65, 1), int)), ValueError, "sides of 1 to 64"),
+        (lambda: slideroll.afterstates([1, 1]), ValueError, "rows and columns"),
+        (lambda: slideroll.hints([[[[1, 1]], [[1, 61]]]]), ValueError, r"boards\[0, 1, 0, 1\]"),
+        (lambda: slideroll.tuple_indices([[1, 1]], [[0], [2]]), ValueError, r"tuples\[1\].*cell 2"),
+        (lambda: slideroll.tuple_indices([[1, 1]], [[0] * 9]), ValueError, "1 to 8 cells"),
+        (lambda: slideroll.label_regions(GRID, connectivity=6), ValueError, "not 4 or 8"),
+        (lambda: slideroll.label_regions(np.ones((2, 2))), TypeError, "not float64"),
         (lambda: slideroll.spawn([[[0]]], odds={6: 1}), ValueError, "6 cannot spawn"),
     ],
 )

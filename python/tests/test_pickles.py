@@ -48,6 +48,22 @@ VOarXBxoISloIksEaCNLAHWGlHWMCmF0dHJpYnV0ZXOUfZQoaAdLAowIbWV0YWRhdGGUfZQojAxyZW5k
 jARhbnNplIwJcmdiX2FycmF5lGWMCnJlbmRlcl9mcHOUSwR1jAtyZW5kZXJfbW9kZZROdXViLg==
 """
 
+# Format 2: VectorEnv(2, (2, 2), odds={2: 1, 8: 3}, winning_tile=32, max_episode_steps=4,
+# start_boards=[[[3, 3], [0, 0]], [[0, 4], [1, 0]]]) after reset(seed=4) and actions 0 and 3.
+WITH_OPTIONS = """
+gASV2QIAAAAAAACMDnNsaWRlcm9sbC5lbnZzlIwJVmVjdG9yRW52lJOUKYGUfZQojAdvcHRpb25zlH2UKIwIbnVtX2VudnOU
+SwKMDmF1dG9yZXNldF9tb2RllIwITmV4dFN0ZXCUjARjb3B5lIiMEW1heF9lcGlzb2RlX3N0ZXBzlEsEjAVzaGFwZZRLAksC
+hpSMB29uZV9ob3SUiYwLZW5kX29uX2lkbGWUiYwEb2Rkc5R9lChLAkc/8AAAAAAAAEsIR0AIAAAAAAAAdYwMd2lubmluZ190
+aWxllEsgdYwMc3RhcnRfYm9hcmRzlEMIAwMAAAAEAQCUjAVnYW1lc5RDNwECAnU7IM5GXfR5AAAAAAAAAAACAAAAAADhciSi
+TNsHtBAAAAAAAAAAAgAAAAAABAABAwADBAOUjAl3YXNfcmVzZXSUiIwJZ2VuZXJhdG9ylH2UKIwNYml0X2dlbmVyYXRvcpSM
+BVBDRzY0lIwFc3RhdGWUfZQoaByKEGQ3cDoM8GlP8/aP+JKbM3aMA2luY5SKEVmsDCX0sO2orFJ9d4lpWdEAdYwKaGFzX3Vp
+bnQzMpRLAIwIdWludGVnZXKUSwB1fZQojAdlbnRyb3B5lEsEjAlzcGF3bl9rZXmUKYwJcG9vbF9zaXpllEsEjBJuX2NoaWxk
+cmVuX3NwYXduZWSUSwB1hpSMBHNlZWSUSwSMCHNhbXBsZXJzlH2UKIwRb2JzZXJ2YXRpb25fc3BhY2WUTowMYWN0aW9uX3Nw
+YWNllE6MGHNpbmdsZV9vYnNlcnZhdGlvbl9zcGFjZZROjBNzaW5nbGVfYWN0aW9uX3NwYWNllE51jAphdHRyaWJ1dGVzlH2U
+KGgHSwKMCG1ldGFkYXRhlH2UKIwMcmVuZGVyX21vZGVzlF2UKIwEYW5zaZSMCXJnYl9hcnJheZRljApyZW5kZXJfZnBzlEsE
+dYwLcmVuZGVyX21vZGWUTnV1Yi4=
+"""
+
 
 class OnlyEnvironments(pickle.Unpickler):
     """Any other class would tie a pickle to a private name, or to a version of another package."""
@@ -101,6 +117,24 @@ def test_a_stored_batch_plays_on(stored):
     assert envs.step([0, 0])[1] is rewards
     assert envs.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
     assert envs.observation_space.shape == (2, 2, 2, 6)
+
+
+def test_a_stored_batch_keeps_its_options_and_its_counts_of_steps(stored):
+    envs = stored(WITH_OPTIONS)
+    steps = [envs.step([action] * 2) for action in (2, 1, 0, 0, 3, 2, 1, 0, 3)]
+    assert [
+        [part.tolist() for part in (boards.reshape(2, 4), *rest)] for boards, *rest, _ in steps
+    ] == [
+        [[[3, 4, 1, 3], [0, 3, 4, 3]], [0.0, 0.0], [True, False], [False, False]],
+        [[[3, 3, 0, 0], [4, 4, 3, 0]], [0.0, 16.0], [False, False], [False, True]],
+        [[[4, 0, 0, 3], [0, 4, 1, 0]], [16.0, 0.0], [False, False], [False, False]],
+        [[[4, 0, 3, 3], [4, 0, 1, 3]], [0.0, 0.0], [False, False], [False, False]],
+        [[[4, 0, 3, 3], [4, 0, 1, 3]], [0.0, 0.0], [False, False], [False, False]],
+        [[[3, 4, 0, 4], [3, 4, 1, 3]], [16.0, 0.0], [False, True], [True, False]],
+        [[[0, 4, 1, 0], [3, 3, 0, 0]], [0.0, 0.0], [False, False], [False, False]],
+        [[[4, 3, 1, 0], [4, 3, 0, 0]], [0.0, 16.0], [False, False], [False, False]],
+        [[[4, 3, 1, 3], [3, 0, 4, 3]], [0.0, 0.0], [False, False], [False, False]],
+    ]
 
 
 class Labelled(Env):
