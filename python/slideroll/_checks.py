@@ -72,12 +72,15 @@ def array(values: ArrayLike, name: str, axes: int | None, dtype: type[Integer]) 
             if not _is_integer(value):
                 raise TypeError(f"{_place(name, index)} is {value!r}, not an integer")
 
-    if found.size and not np.can_cast(found.dtype, dtype):
-        least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
-        if int(found.min()) < least or int(found.max()) > most:
-            index = tuple(np.argwhere((found < least) | (found > most))[0])
-            raise ValueError(f"{_place(name, index)} is {found[index]}, not {least} to {most}")
-    return np.require(found, dtype, ["C", "A"])
+    if found.dtype.kind in "iu":
+        converted = found.astype(dtype, order="C")
+        if not np.count_nonzero(converted != found):
+            return converted
+    least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+    for place in np.argwhere((found < least) | (found > most))[:1]:
+        index = tuple(place)
+        raise ValueError(f"{_place(name, index)} is {found[index]}, not {least} to {most}")
+    return found.astype(dtype, order="C")
 
 
 def boards(values: ArrayLike, name: str = "boards") -> NDArray[np.uint8]:

@@ -152,8 +152,10 @@ class Games:
     ) -> None:
         """Makes one move in each game, and also writes the rewards, ends and truncations."""
 
-    def step_one(self, action: int, idle_ends: bool) -> tuple[_Bytes, _Masks, int, float, bool]:
-        """The same for a batch of one."""
+    def step_one(
+        self, action: int | None, idle_ends: bool
+    ) -> tuple[_Bytes, _Masks, int, float, bool]:
+        """The same for a batch of one. With no action, it only looks."""
 
 @final
 class Endgames:

@@ -126,7 +126,7 @@ class Setup:
             starts = boards.ravel(), scores[chosen]
         elif "score" in options:
             raise ValueError("the option 'score' needs the option 'board'")
-        self.games.restart(np.flatnonzero(chosen), seeds, starts)
+        self.games.restart(chosen.nonzero()[0], seeds, starts)
         self.was_reset = True
 
     def _each(self, values: NDArray[Any], shape: tuple[int, ...], name: str) -> NDArray[Any]:

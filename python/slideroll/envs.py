@@ -118,7 +118,7 @@ class Env(gymnasium.Env[Bytes, Any]):
 
     def action_masks(self) -> Flags:
         """The legal moves, by the name that maskable learners look for."""
-        return self._setup.look()[1].reshape(4).astype(np.bool_)
+        return self._setup.games.step_one(None, False)[1].astype(np.bool_)
 
     def get_state(self) -> bytes:
         """The board, the score and the spawns to come, for `set_state`. Options are no part of it."""
@@ -131,8 +131,8 @@ class Env(gymnasium.Env[Bytes, Any]):
         return self._look()
 
     def _look(self) -> tuple[Bytes, dict[str, Any]]:
-        boards, masks, scores, *_ = self._setup.look()
-        return self._setup.observe(boards[0]), {"action_mask": masks[0], "score": scores.item()}
+        board, mask, score, _, _ = self._setup.games.step_one(None, False)
+        return self._setup.observe(board), {"action_mask": mask, "score": score}
 
     def render(self) -> Any:
         """The board as text or as an RGB array, by ``render_mode``."""

@@ -171,11 +171,12 @@ impl Games {
         Ok(())
     }
 
-    /// [`step`](Self::step) for a batch of one, which is quicker with no arrays to check.
+    /// [`step`](Self::step) for a batch of one, which is quicker with no arrays to check. With no
+    /// action, it only looks.
     fn step_one<'py>(
         &self,
         py: Python<'py>,
-        action: u8,
+        action: Option<u8>,
         idle_ends: bool,
     ) -> PyResult<Stepped<'py>> {
         /// An environment's board has at most this many cells.
@@ -183,7 +184,9 @@ impl Games {
 
         let (mut batch, mut exponents) = (self.lock()?, [0; MOST_CELLS]);
         let exponents = &mut exponents[..MOST_CELLS.min(self.shape.0 * self.shape.1)];
-        batch.end_on_idle(idle_ends).step(&[direction(action.into())]).map_err(batch_error)?;
+        if let Some(action) = action {
+            batch.end_on_idle(idle_ends).step(&[direction(action.into())]).map_err(batch_error)?;
+        }
         batch.write_exponents(exponents).map_err(batch_error)?;
         let board = ArrayView2::from_shape(self.shape, exponents).map_err(value_error)?;
         let game = &batch.games()[0];

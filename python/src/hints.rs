@@ -1,18 +1,28 @@
-//! The library's player on a batch of boards, and its endgame tables.
+//! The library's player on one board or many, and its endgame tables.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use slideroll::tiles::tablebase::TableBuilder;
-use slideroll::tiles::{self, Board, EndgameError, Player};
+use slideroll::tiles::{self, Board, EndgameError, Hint, Player, SpawnOdds, Stop, TileBoard};
 
 use crate::boards::{AdviceArrays, BoardArray, Boards, answer, odds_of, write_answers};
-use crate::errors::{try_collect, value_error};
+use crate::errors::{caught, try_collect, value_error};
 use crate::interrupt::{for_each, on_a_thread, threads_or_cores};
 use crate::tables::{build_error, file_error};
+
+/// A hint takes some milliseconds for this many nodes, over the square of the board's cells.
+const QUICK_HINT: u64 = 1 << 28;
+
+thread_local! {
+    /// The player of this thread's last single hint.
+    static PLAYER: Cell<Option<(Settings, Player)>> = const { Cell::new(None) };
+}
 
 fn endgame_error(error: EndgameError) -> PyErr {
     match error {
@@ -50,12 +60,51 @@ impl Endgames {
     }
 }
 
-pub fn new_player(effort: Option<u64>) -> Player {
-    let mut player = Player::new();
-    if let Some(nodes) = effort {
-        player.effort(nodes);
+pub struct Settings {
+    pub effort: Option<u64>,
+    pub odds: SpawnOdds,
+    pub endgames: Option<Arc<tiles::Endgames>>,
+}
+
+impl Settings {
+    fn key(&self) -> impl PartialEq + use<> {
+        (self.effort, self.odds, self.endgames.as_ref().map(Arc::as_ptr))
     }
-    player
+
+    fn player(&self) -> Player {
+        let mut player = Player::new();
+        player.odds(self.odds);
+        if let Some(nodes) = self.effort {
+            player.effort(nodes);
+        }
+        if let Some(tables) = &self.endgames {
+            player.endgames(tables.clone());
+        }
+        player
+    }
+}
+
+/// Most hints end too soon to be worth a thread or a new player, so it first tries without.
+pub fn one_hint(
+    py: Python<'_>,
+    board: Board,
+    settings: Settings,
+    limit: Option<Duration>,
+) -> PyResult<Hint> {
+    let (started, kept) = (Instant::now(), PLAYER.take());
+    let kept = kept.filter(|(last, _)| last.key() == settings.key());
+    let mut player = kept.map_or_else(|| settings.player(), |(_, player)| player);
+    let quick_nodes = QUICK_HINT / (board.rows() * board.columns()).pow(2) as u64;
+    player.time_limit(limit).node_limit(Some(quick_nodes));
+    let hint = py.detach(|| caught(|| player.best_move(&board).map_err(endgame_error)))?;
+    if hint.stopped != Some(Stop::NodeLimit) {
+        PLAYER.set(Some((settings, player)));
+        return Ok(hint);
+    }
+    player.time_limit(limit.map(|limit| limit.saturating_sub(started.elapsed())));
+    on_a_thread(py, move |cancel| {
+        player.node_limit(None).cancel_flag(cancel).best_move(&board).map_err(endgame_error)
+    })
 }
 
 #[pyfunction]
@@ -69,21 +118,22 @@ pub fn hints(
 ) -> PyResult<()> {
     let (py, given, odds) = (array.py(), Boards::of(&array)?, odds_of(&weights)?);
     for_each(py, given.count(), |index| given.get::<Board>(index).map(drop))?;
+    let settings = Settings { effort, odds, endgames: endgames.map(|tables| tables.0.clone()) };
+    if given.count() == 1 {
+        let hint = one_hint(py, given.get(0)?, settings, None)?;
+        return write_answers(&mut advice, 0, [answer(hint.best, hint.values)]);
+    }
     let (Boards { rows, columns, .. }, leading) = (given, given.leading.to_vec());
     let exponents = try_collect(given.exponents.iter().copied())?;
     let mut answers = try_collect((0..given.count()).map(|_| answer(None, [None; 4])))?;
-    let endgames = endgames.map(|tables| tables.0.clone());
 
     let answers = on_a_thread(py, move |cancel| {
         let boards = Boards { leading: &leading, rows, columns, exponents: &exponents };
         let waiting = Mutex::new(answers.iter_mut().enumerate());
         let next = || waiting.lock().ok()?.next().filter(|_| !cancel.load(Relaxed));
         let work = || -> PyResult<()> {
-            let mut player = new_player(effort);
-            player.odds(odds).cancel_flag(cancel.clone());
-            if let Some(tables) = &endgames {
-                player.endgames(tables.clone());
-            }
+            let mut player = settings.player();
+            player.cancel_flag(cancel.clone());
             while let Some((index, place)) = next() {
                 let hint = player.best_move(&boards.get::<Board>(index)?).map_err(endgame_error)?;
                 *place = answer(hint.best, hint.values);

@@ -1,27 +1,18 @@
 //! Both searches on one board of face values.
 
-use std::cell::Cell as Slot;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
-use slideroll::tiles::{Board, BoardError, Player, Solver, Stop, TileBoard};
+use slideroll::tiles::{Board, BoardError, Solver, SpawnOdds, TileBoard};
 use slideroll::{Cell, Direction};
 
 use crate::errors::{caught, value_error};
-use crate::hints::new_player;
+use crate::hints::{Settings, one_hint};
 use crate::interrupt::{on_a_thread, threads_or_cores};
 
 /// A search of this many nodes ends about as soon as a thread could start, or Ctrl-C be felt.
 const QUICK_NODES: u64 = 512;
-
-/// A hint takes some milliseconds for this many nodes, over the square of the board's cells.
-const QUICK_HINT: u64 = 1 << 28;
-
-thread_local! {
-    /// The player of this thread's last hint, and the effort that it was given.
-    static PLAYER: Slot<Option<(Option<u64>, Player)>> = const { Slot::new(None) };
-}
 
 const IF_EXPONENTS: &str = "; if these are exponents, convert them with slideroll.face_values";
 
@@ -95,20 +86,8 @@ pub fn hint(
             "board[{row}, {column}]: 1 is no tile of the game{IF_EXPONENTS}"
         )));
     }
-    let (started, limit) = (Instant::now(), duration(time_limit));
-    let kept = PLAYER.take().filter(|(last_effort, _)| *last_effort == effort);
-    let mut player = kept.map_or_else(|| new_player(effort), |(_, player)| player);
-    let quick_nodes = QUICK_HINT / (board.rows() * board.columns()).pow(2) as u64;
-    player.time_limit(limit).node_limit(Some(quick_nodes));
-    let mut hint = py.detach(|| caught(|| player.best_move(&board).map_err(value_error)))?;
-    if hint.stopped == Some(Stop::NodeLimit) {
-        player.time_limit(limit.map(|limit| limit.saturating_sub(started.elapsed())));
-        hint = on_a_thread(py, move |cancel| {
-            player.node_limit(None).cancel_flag(cancel).best_move(&board).map_err(value_error)
-        })?;
-    } else {
-        PLAYER.set(Some((effort, player)));
-    }
+    let settings = Settings { effort, odds: SpawnOdds::default(), endgames: None };
+    let hint = one_hint(py, board, settings, duration(time_limit))?;
     Ok((hint.best.map(Direction::index), hint.values, hint.stopped.is_some()))
 }
 

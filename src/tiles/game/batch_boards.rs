@@ -1,7 +1,5 @@
 //! The step of a batch, on whichever kind of board suits it.
 
-use std::any::TypeId;
-
 use super::Game;
 use crate::memory::has_room;
 use crate::tiles::boards::{
@@ -122,39 +120,46 @@ pub(super) trait Boards: Send + Sync {
     fn write_exponents(&self, exponents: &mut [u8]);
 }
 
-/// The small board is the fastest for 4x4, until the `largest` exponent to come outgrows it.
+/// The small board is the fastest for 4x4 and 3x4, until the `largest` exponent to come outgrows it.
 pub(super) fn boards_for(empty: &Board, exponents: &[u8], largest: u8) -> Made {
-    match SmallBoard::<4, 4>::try_from(empty) {
-        Ok(small) if largest < LAST_SMALL => FromExponents(exponents).run(small),
-        _ => empty.with_fastest_kind(FromExponents(exponents)),
+    let job = |is_small| FromExponents { exponents, is_small };
+    match (empty.rows(), empty.columns(), largest < LAST_SMALL) {
+        (4, 4, true) => job(true).run(SmallBoard::<4, 4>::default()),
+        #[cfg(feature = "fast-shapes")]
+        (3, 4, true) => job(true).run(SmallBoard::<3, 4>::default()),
+        _ => empty.with_fastest_kind(job(false)),
     }
 }
 
 type Made = Result<Box<dyn Boards>, BatchError>;
 
-struct FromExponents<'a>(&'a [u8]);
+struct FromExponents<'a> {
+    exponents: &'a [u8],
+    is_small: bool,
+}
 
 impl BoardJob for FromExponents<'_> {
     type Output = Made;
 
     fn run<B: TileBoard>(self, empty: B) -> Made {
         let (rows, columns) = (empty.rows(), empty.columns());
-        let count = self.0.len() / (rows * columns);
+        let count = self.exponents.len() / (rows * columns);
         let is_on_heap = rows.max(columns) > MAX_SIDE;
         let heap_bytes = usize::from(is_on_heap) * rows * columns.next_multiple_of(MAX_SIDE);
         ensure_room(count, size_of::<B>() + heap_bytes)?;
         let mut boards = Vec::with_capacity(count);
-        for (game, cells) in self.0.chunks(rows * columns).enumerate() {
+        for (game, cells) in self.exponents.chunks(rows * columns).enumerate() {
             let board = B::from_exponents(rows, columns, cells);
             boards.push(board.map_err(|cause| BatchError::Board { game, cause })?);
         }
-        Ok(Box::new(BoardsOf { boards, empty }))
+        Ok(Box::new(BoardsOf { boards, empty, is_small: self.is_small }))
     }
 }
 
 struct BoardsOf<B> {
     empty: B,
     boards: Vec<B>,
+    is_small: bool,
 }
 
 #[inline(never)]
@@ -251,7 +256,7 @@ impl<B: TileBoard> Boards for BoardsOf<B> {
     }
 
     fn is_small(&self) -> bool {
-        TypeId::of::<B>() == TypeId::of::<SmallBoard>()
+        self.is_small
     }
 
     fn find_legal_moves(&self, games: &mut [BatchGame]) {
