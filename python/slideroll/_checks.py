@@ -49,9 +49,13 @@ def any_array(values: ArrayLike, name: str) -> NDArray[Any]:
     if isinstance(values, np.ma.MaskedArray) and values.mask.any():
         raise ValueError(f"{_place(name, tuple(np.argwhere(values.mask)[0]))} is masked")
     try:
-        return np.asarray(values)
-    except ValueError as error:
-        raise ValueError(f"{name} has rows of different lengths") from error
+        found = np.asarray(values)
+    except ValueError:
+        found = None
+    # Before 1.24, numpy makes an array of the rows instead of raising.
+    if found is None or (found.dtype.kind == "O" and any(map(np.ndim, found.flat))):
+        raise ValueError(f"{name} has rows of different lengths")
+    return found
 
 
 def array(values: ArrayLike, name: str, axes: int | None, dtype: type[Integer]) -> NDArray[Integer]:

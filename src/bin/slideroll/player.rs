@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indicatif::HumanBytes;
 use slideroll::tiles::tablebase::BuildError;
-use slideroll::tiles::{Board, EndgameError, Endgames, Player, SpawnOdds, TileBoard};
+use slideroll::tiles::{Board, EndgameError, Endgames, Player, TileBoard};
 
 use crate::exit::Failure;
 use crate::{arguments, building, console, memory, signals};

@@ -27,18 +27,63 @@ fn reports_read_as_they_did() {
 }
 
 #[test]
-fn the_pair_in_a_clue_gets_the_answers_that_it_states() {
-    let report = check("tiles", "last-line-down", "").json();
-    let clue = clues(&report).into_iter().find(|clue| clue.starts_with("It gives")).unwrap();
-    let parts: Vec<_> = clue.split(['[', ']']).collect();
-    let [first, second] = [0, 2].map(|at| {
-        let stated = parts[at].split(' ').find_map(|word| word.parse::<i64>().ok()).unwrap();
-        let rows: Vec<_> = parts[at + 1].split(" / ").collect();
-        let input = format!("{}\n{}\n", rows.len(), rows.join("\n"));
-        assert_eq!(answer("tiles last-line-down", &input), stated, "{clue}");
-        (stated, answer("tiles none", &input))
-    });
-    assert!(first.0 != second.0 && first.1 == second.1, "{clue}");
+fn a_direction_is_named_only_if_its_move_is_wrong() {
+    for (fault, direction) in [
+        ("last-line-down", Some("down")),
+        ("first-line-right", Some("right")),
+        ("not-restored", None),
+        ("visited-ignores-depth", None),
+        ("maximum-of-maximum", None),
+    ] {
+        let said = clues(&check("tiles", fault, "").json()).join(" ");
+        let words: Vec<_> = said.split([' ', '.', ',']).collect();
+        let named = ["left", "up", "down"].into_iter().find(|way| words.contains(way));
+        assert_eq!(named.or(said.contains("move right").then_some("right")), direction, "{said}");
+    }
+}
+
+#[test]
+fn a_hang_bears_out_no_name() {
+    for habits in ["none debugs hangs-unless-stuck", "stuck hangs-unless-stuck"] {
+        let report = check("tiles", habits, "--timeout 0.2 --cases 20").json();
+        assert!(report["counterexample"]["mistake"].is_null(), "{report}");
+        assert!(clues(&report).last().unwrap().starts_with("It also timed out"), "{report}");
+    }
+}
+
+#[test]
+fn debugging_output_hides_no_wrong_answer() {
+    let report = check("tiles", "greedy debugs", "").json();
+    let found = &report["counterexample"];
+    assert_ne!(found["got"].as_str().unwrap().lines().last(), found["expected"].as_str());
+    assert!(found["mistake"].as_str().unwrap().contains("greedy"), "{report}");
+    assert!(clues(&report)[0].contains("judged by its last line"), "{report}");
+}
+
+#[test]
+fn answers_that_vary_are_called_that_and_nothing_else() {
+    for puzzle in ["tiles", "dice"] {
+        let report = check(puzzle, "none varies", "").json();
+        assert!(
+            matches!(clues(&report)[..], [clue] if clue.starts_with("The same input gave different answers")),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_wrong_table_of_faces_points_at_the_die() {
+    let said = clues(&check("dice", "north-spins-too", "").json()).join(" ");
+    assert!(said.contains("look at the die's faces"), "{said}");
+    let said = clues(&check("dice", "never-grows-north", "").json()).join(" ");
+    assert!(said.contains("too small a region") && !said.contains("faces"), "{said}");
+}
+
+#[test]
+fn a_program_that_makes_no_move_is_not_offered_a_flag() {
+    let report = check("tiles", "no-moves", "").json();
+    assert_eq!(report["counterexample"]["mistake"], "no move is made");
+    assert!(!report.to_string().contains("--moves"), "{report}");
 }
 
 #[test]

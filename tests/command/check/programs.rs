@@ -72,6 +72,19 @@ fn unruly_programs_get_their_verdicts() {
     check_script("", "no-such-program").assert_refused("no-such-program");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_is_told_if_it_never_read_its_input() {
+    let is_told =
+        |script| check_script("--size 3", script).stdout.contains("never read its standard input");
+    assert!(is_told("echo 16"));
+    // It is opened anew, so our own position in the file does not move.
+    assert!(!is_told("cat /dev/stdin >/dev/null; echo 16"));
+
+    let ran = check_script("--size 1", "cat /dev/stdin >/dev/null; echo SyntaxError >&2; exit 1");
+    assert!(ran.code == 1 && ran.stdout.starts_with("RE on case 1"), "{ran:?}");
+}
+
 #[test]
 fn a_program_that_cannot_be_run_is_a_usage_error() {
     slideroll("check dice -- ./no-such-program", "").assert_refused("cannot run ./no-such-program");

@@ -58,6 +58,44 @@ fn a_source_file_is_built_and_run_or_its_errors_are_shown() {
 }
 
 #[test]
+fn what_the_judge_built_is_built() {
+    const GUARDED: &str = r#"
+    public class Main {
+        static int deep(int levels) { return levels == 0 ? 0 : deep(levels - 1) * levels; }
+        public static void main(String[] words) throws Exception {
+            if (System.getProperty("ONLINE_JUDGE") == null || System.getProperty("BOJ") == null)
+                System.setIn(new java.io.FileInputStream("input.txt"));
+            java.util.Scanner in = new java.util.Scanner(System.in);
+            in.nextInt();
+            System.out.println(in.nextInt() + deep(1000000));
+        }
+    }"#;
+    let unnamed = GUARDED.replace(
+        "public class",
+        "class Draft { public static void main(String[] words) {} } class",
+    );
+    for (tool, name, text) in [
+        (
+            "g++",
+            "a.cpp",
+            "#include <iostream>\nusing namespace std;\nint size;\nint main() { cin >> size >> size; cout << size; }",
+        ),
+        // C23 has these words, and no implicit `int` or declaration.
+        (
+            "gcc",
+            "a.c",
+            "int bool, true;\nmain() { scanf(\"%d %d\", &bool, &true); printf(\"%d\", true); }",
+        ),
+        ("javac", "Boj.java", GUARDED),
+        ("javac", "Draft.java", &unnamed),
+    ] {
+        if is_installed(tool) {
+            assert_eq!(check_in_folder(name, text, &[name]).output(), "AC on 3 cases (seed 1)\n");
+        }
+    }
+}
+
+#[test]
 fn a_program_that_never_starts_is_a_usage_error() {
     for words in [["python3", "missing.py"], ["node", "missing.js"], ["java", "Missing"]] {
         if is_installed(words[0]) {
@@ -77,21 +115,27 @@ fn a_crash_after_reading_is_a_counterexample() {
 
 #[cfg(unix)]
 #[test]
-fn a_program_in_this_folder_gets_a_hint() {
-    check_in_folder("a.out", "", &["a.out"]).assert_refused("is ./a.out");
-    check_in_folder("a.rb", "", &["./a.rb"]).assert_refused("give the command that runs it");
+fn a_file_of_another_language_needs_its_command() {
+    for path in ["Main.kt", "./Main.kt"] {
+        check_in_folder("Main.kt", "", &[path]).assert_refused("give the command that runs it");
+    }
 }
 
 #[cfg(unix)]
 #[test]
 fn an_executable_script_keeps_its_own_interpreter() {
-    let folder = tempfile::tempdir().unwrap();
-    // Written by a shell, since a file that this process has open cannot be run.
-    let script = r#"printf '#!/bin/sh\ntail -n 1\n' > a.py; chmod +x a.py
-        exec "$0" check tiles --size 1 --cases 3 --seed 1 -- ./a.py"#;
-    let ran = run(
-        Command::new("sh").args(["-c", script, crate::run::SLIDEROLL]).current_dir(&folder),
-        "",
-    );
-    assert_eq!(ran.output(), "AC on 3 cases (seed 1)\n");
+    let check_script = |text: &str, path: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        // Written by a shell, since a file that this process has open cannot be run.
+        let script = r#"printf "$1" > "$2"; chmod +x "$2"
+            exec "$0" check tiles --size 1 --cases 3 --seed 1 -- "$2""#;
+        let words = ["-c", script, crate::run::SLIDEROLL, text, path];
+        run(Command::new("sh").args(words).current_dir(&folder), "")
+    };
+    for text in ["#!/bin/sh\ntail -n 1\n", "#!/usr/bin/env sh\r\ntail -n 1\r\n"] {
+        for path in ["./a.py", "./a"] {
+            assert_eq!(check_script(text, path).output(), "AC on 3 cases (seed 1)\n");
+        }
+    }
+    check_script("#!/bin/sh\n", "a.out").assert_refused("is ./a.out");
 }

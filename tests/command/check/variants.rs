@@ -93,3 +93,15 @@ fn the_users_inputs_come_first() {
     with_tests("notes.md", "none").assert_refused("notes.md: line");
     with_tests("missing.in", "none").assert_refused("missing.in");
 }
+
+#[test]
+fn a_folder_of_numbered_inputs_and_outputs_gives_its_inputs() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in
+        [("input1.txt", "2\n2 2\n0 0\n"), ("output1.txt", "4\n"), ("Output2.txt", "8\n")]
+    {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut checker = checker("tiles --seed 1 --cases 1 --tests .", "tiles none");
+    assert_eq!(run(checker.current_dir(&folder), "").output(), "AC on 2 cases (seed 1)\n");
+}

@@ -70,6 +70,7 @@ pub fn solve(numbers: &[i64], fault: &str) -> i64 {
             (top, south, east) =
                 match (if fault == "rolls-first" { old_heading } else { heading }, fault) {
                     (0, _) | (2, "west-rolls-east") => (7 - east, south, top),
+                    (3, "north-spins-too") => (south, 7 - top, 7 - east),
                     (1, _) => (7 - south, top, east),
                     (2, _) => (east, south, 7 - top),
                     _ => (south, 7 - top, east),

@@ -5,6 +5,7 @@
 mod dice;
 mod tiles;
 
+use std::hash::{BuildHasher, RandomState};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -33,6 +34,12 @@ fn main() {
             || value("hangs-at=").is_some_and(|side| rows == side.parse().unwrap())
         {
             sleep();
+        }
+        if has("hangs-unless-stuck") && tiles::can_move(&header) {
+            sleep();
+        }
+        if has("varies") && RandomState::new().hash_one(0).is_multiple_of(4) {
+            best *= 2;
         }
         assert!(!has("crashes-at-random") || header.iter().sum::<i64>() % 7 != 3);
         if has("spins") {

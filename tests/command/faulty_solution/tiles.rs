@@ -29,6 +29,7 @@ pub fn solve(numbers: &[i64], fault: &str) -> i64 {
             largest(&board, fault)
         }
         "not-restored" => search_in_place(&mut board, 5),
+        "no-moves" => search(&board, 0, &[], fault),
         "four-moves" => search(&board, 4, &[], fault),
         "six-moves" => search(&board, 6, &[], fault),
         "seven-moves" => search(&board, 7, &[], fault),
@@ -39,7 +40,15 @@ pub fn solve(numbers: &[i64], fault: &str) -> i64 {
     if fault == "short-answer" { (best as i16).into() } else { best }
 }
 
+pub fn can_move(numbers: &[i64]) -> bool {
+    let board: Board = numbers[1..].chunks(numbers[0] as usize).map(<[i64]>::to_vec).collect();
+    (0..4).any(|direction| slide(&board, direction, "") != board)
+}
+
 fn largest(board: &Board, fault: &str) -> i64 {
+    if fault == "maximum-of-maximum" {
+        return *board.iter().max().unwrap().iter().max().unwrap();
+    }
     let n = board.len();
     let seen = |row: usize, column: usize| match fault {
         "maximum-on-border" => [row, column].iter().any(|&index| index == 0 || index == n - 1),

@@ -16,8 +16,12 @@ use crate::signals;
 const COMPILE_TIMEOUT: Duration = Duration::from_secs(120);
 /// As at Baekjoon, where programs use the two names to leave out their `freopen`.
 const C_FLAGS: [&str; 3] = ["-O2", "-DONLINE_JUDGE", "-DBOJ"];
-/// Each has words that the other's programs use as names, so both are tried.
-const CPP_STANDARDS: [&str; 2] = ["-std=gnu++17", "-std=gnu++20"];
+/// From version 14, gcc needs `-fpermissive` for what older ones took, such as an undeclared function.
+const C_ONLY_FLAGS: [&str; 3] = ["-std=gnu11", "-fpermissive", "-lm"];
+/// Each has words that the others' programs use as names, such as `size`, so all are tried.
+const CPP_STANDARDS: [&str; 3] = ["-std=gnu++17", "-std=gnu++20", "-std=gnu++14"];
+const JAVA_FLAGS: [&str; 5] =
+    ["-Xss512m", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1", "-cp"];
 /// On Windows, `python3` is often a stub that opens the store.
 const PYTHONS: &[&str] = if cfg!(windows) { &["py", "python"] } else { &["python3", "python"] };
 
@@ -25,6 +29,8 @@ const PYTHONS: &[&str] = if cfg!(windows) { &["py", "python"] } else { &["python
 enum Language {
     /// With the names of its interpreter.
     Interpreted(&'static [&'static str]),
+    /// A script whose `#!` line ends in CRLF, which the system would take as part of a name.
+    WindowsScript,
     C,
     Cpp,
     Java,
@@ -41,7 +47,7 @@ impl Built {
     /// Builds the first word if it is a source file. Any other command stays as it is.
     pub fn from(words: &[OsString]) -> Result<Self, Failure> {
         let source = Path::new(&words[0]);
-        let Some(language) = language_of(source).filter(|_| !runs_by_itself(source)) else {
+        let Some(language) = language_of(source) else {
             return Ok(Self { command: words.to_vec(), _folder: None });
         };
         let text = fs::read(source).map_err(|error| Failure::in_file(source, error))?;
@@ -54,6 +60,7 @@ impl Built {
         };
         let mut command = match language {
             Language::Interpreted(names) => vec![tool(names, source)?.into(), source.into()],
+            Language::WindowsScript => with_plain_line_ends(&text, &new_folder()?)?,
             Language::Java => build_java(source, &text, &new_folder()?)?,
             Language::C | Language::Cpp | Language::Rust => {
                 vec![build_native(language, source, &new_folder()?)?.into()]
@@ -65,6 +72,14 @@ impl Built {
 }
 
 fn language_of(source: &Path) -> Option<Language> {
+    // An executable script names its own interpreter.
+    if let Some(text) = which::which(source).ok().and_then(|path| fs::read(path).ok())
+        && cfg!(unix)
+        && text.starts_with(b"#!")
+    {
+        let has_crlf = text.split(|&byte| byte == b'\n').next()?.ends_with(b"\r");
+        return (has_crlf && source.is_file()).then_some(Language::WindowsScript);
+    }
     Some(match &*source.extension()?.to_str()?.to_ascii_lowercase() {
         "c" => Language::C,
         "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,
@@ -76,10 +91,13 @@ fn language_of(source: &Path) -> Option<Language> {
     })
 }
 
-/// Whether this is an executable script, which names its own interpreter.
-fn runs_by_itself(source: &Path) -> bool {
-    let is_script = |path| fs::read(path).is_ok_and(|text| text.starts_with(b"#!"));
-    cfg!(unix) && which::which(source).is_ok_and(is_script)
+/// The words of the `#!` line, and a copy of the script that shells can read too.
+fn with_plain_line_ends(text: &[u8], folder: &Path) -> Result<Vec<OsString>, Failure> {
+    let (copy, mut text) = (folder.join("script"), text.to_vec());
+    text.retain(|&byte| byte != b'\r');
+    fs::write(&copy, &text).map_err(|error| Failure::in_file(folder, error))?;
+    let line = String::from_utf8_lossy(&text).lines().next().unwrap_or_default()[2..].to_owned();
+    Ok(line.split_whitespace().map(OsString::from).chain([copy.into()]).collect())
 }
 
 fn tool(names: &[&str], source: &Path) -> Result<PathBuf, Failure> {
@@ -97,8 +115,10 @@ fn build_native(language: Language, source: &Path, folder: &Path) -> Result<Path
     };
     let as_cpp = |standard| with(&["g++", "clang++", "c++"], &[&C_FLAGS[..], &[standard]].concat());
     match language {
-        Language::C => with(&["gcc", "clang", "cc"], &[&C_FLAGS[..], &["-lm"]].concat()),
-        Language::Cpp => as_cpp(CPP_STANDARDS[0]).or_else(|_| as_cpp(CPP_STANDARDS[1])),
+        Language::C => with(&["gcc", "clang", "cc"], &[&C_FLAGS[..], &C_ONLY_FLAGS].concat()),
+        Language::Cpp => as_cpp(CPP_STANDARDS[0]).or_else(|usual| {
+            CPP_STANDARDS[1..].iter().find_map(|other| as_cpp(other).ok()).ok_or(usual)
+        }),
         _ => with(&["rustc"], &["-O", "--edition=2021", "--crate-name=solution"]),
     }?;
     Ok(program)
@@ -122,19 +142,25 @@ fn build_java(source: &Path, text: &[u8], folder: &Path) -> Result<Vec<OsString>
 
     let mut classes = Vec::new();
     main_classes(folder, "", &mut classes).map_err(in_folder)?;
-    let is_the_files =
-        |class: &&String| class.rsplit('.').next().map(OsStr::new) == file.file_stem();
-    let class = classes.iter().find(is_the_files).or(classes.iter().min());
+    let class = classes.iter().min_by_key(|&class| {
+        let name = class.rsplit('.').next();
+        (name != Some("Main"), name.map(OsStr::new) != file.file_stem(), class)
+    });
     let class = class.ok_or_else(|| Failure::in_file(source, "no class has a main method"))?;
-    Ok(vec![tool(&["java"], source)?.into(), "-cp".into(), folder.into(), class.into()])
+    let (java, flags) = (tool(&["java"], source)?.into(), JAVA_FLAGS.map(OsString::from));
+    Ok([&[java][..], &flags, &[folder.into(), class.into()]].concat())
 }
 
-/// The first public class that starts a line. A nested one is indented.
+/// The least indented public class. If that is a nested one, any name will do for the file.
 fn public_class(text: &str) -> Option<&str> {
-    let rest = text.lines().find_map(|line| {
-        line.strip_prefix("public class ").or_else(|| line.strip_prefix("public final class "))
-    })?;
-    rest.trim_start().split(|letter: char| !letter.is_alphanumeric() && letter != '_').next()
+    let code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
+    let classes = code.filter_map(|line| {
+        let (_, rest) =
+            line.split_once("public class ").or(line.split_once("public final class "))?;
+        Some((line.len() - line.trim_start().len(), rest.trim_start()))
+    });
+    let (_, rest) = classes.min_by_key(|&(indent, _)| indent)?;
+    rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next()
 }
 
 /// Lists the compiled classes that mention the type of `main`, with their packages.
@@ -155,7 +181,8 @@ fn main_classes(folder: &Path, package: &str, classes: &mut Vec<String>) -> std:
 fn compile(mut command: Command, source: &Path, folder: &Path) -> Result<(), Failure> {
     // A compiler that is interrupted leaves its own temporary files, so they go with ours.
     command.env("TMPDIR", folder);
-    let run = program::run(command, "", COMPILE_TIMEOUT, &signals::is_cancelled)
+    let run = program::in_a_pipe("")
+        .and_then(|nothing| program::run(command, nothing, COMPILE_TIMEOUT, &signals::is_cancelled))
         .map_err(|error| {
             Failure::in_file(source, format_args!("cannot run its compiler: {error}"))
         })?
@@ -178,6 +205,7 @@ mod tests {
     fn the_public_class_is_the_one_at_the_top_level() {
         let text = "// public class A\nclass B {\n  public class C {}\n}\npublic class Main_2{\n}";
         assert_eq!(public_class(text), Some("Main_2"));
+        assert_eq!(public_class("import a.*; public final class B {}"), Some("B"));
         assert_eq!(public_class("class Main {}"), None);
     }
 }

@@ -88,9 +88,11 @@ impl<'a> Candidates<'a> {
     }
 
     fn update(&mut self, observations: &[Observation]) {
-        // A time-out says nothing of the answer. Failures come first: they rule out the most.
+        // A large input may time out whatever the mistake, but none of them hangs on a small one.
         let new = observations[self.compared..].iter();
-        let new = new.filter(|seen| seen.verdict != Verdict::TimeLimitExceeded);
+        let new = new
+            .filter(|seen| seen.verdict != Verdict::TimeLimitExceeded || is_small(seen.case.shape));
+        // Failures come first: they rule out the most.
         for seen in
             new.sorted_by_key(|seen| (seen.verdict == Verdict::Accepted, seen.case.shape.area()))
         {
@@ -98,7 +100,12 @@ impl<'a> Candidates<'a> {
             self.left.retain(|mistake| {
                 !signals::is_cancelled()
                     && match mistake.answer(&seen.case) {
-                        Some(predicted) => predicted.cast_signed() == seen.answer.unwrap_or(0),
+                        _ if seen.verdict == Verdict::TimeLimitExceeded => false,
+                        // A search that finds nothing crashes, or prints what it started from.
+                        Some(0) => {
+                            !seen.is_misprinted && seen.answer.is_none_or(|answer| answer <= 0)
+                        }
+                        Some(predicted) => Some(predicted.cast_signed()) == seen.answer,
                         // A wrong answer that is too costly to explain is not explained.
                         None => !is_failure,
                     }

@@ -35,6 +35,8 @@ pub struct Judge<'a> {
     /// Every result that has counted so far.
     pub observations: Vec<Observation>,
     pub program: Program<'a>,
+    /// Whether only the last number of an output counts, so that a misprint hides no other fault.
+    pub is_lenient: bool,
     threads: usize,
     /// What the present stage does, and when it is cut off.
     stage: Option<(&'static str, Instant)>,
@@ -56,6 +58,7 @@ impl<'a> Judge<'a> {
             problem,
             observations: Vec::new(),
             program,
+            is_lenient: false,
             threads: threads.min(MOST_THREADS),
             stage: None,
             has_warned_of_time: false,
@@ -188,7 +191,7 @@ impl<'a> Judge<'a> {
             let run = self.program.run(&test.input, &is_abandoned);
             let Some(run) = run.inspect_err(|_| end.store(0, Relaxed))? else { continue };
             self.progress.inc(1);
-            let trial = Trial::judged(test, run);
+            let trial = Trial::judged(test, run, self.is_lenient);
             if wanted(trial.verdict) {
                 end.fetch_min(index, Relaxed);
                 return Ok(Some((index, trial)));

@@ -42,14 +42,23 @@ pub fn examine(judge: &mut Judge<'_>, plan: &Plan<'_>) -> Result<Option<Countere
         clues: Vec::new(),
         first_wrong_roll: None,
     };
+    let searched = judge.observations.len();
     if found.trial.test.cases.len() > 1 {
         (found.trial, found.shrinking) = shrink::shrink_group(judge, found.trial)?;
     }
-    if found.trial.test.single().is_some() {
+    if !judge.is_lenient {
+        if found.trial.test.single().is_some() {
+            (found.trial, found.shrinking) = shrink::shrink(judge, found.trial, None)?;
+        }
+        found.clues.push(clues::only_misprinted(&found.trial, &judge.observations[..searched]));
+    } else if found.trial.test.single().is_some() {
         found = diagnose(judge, found, plan.seed)?;
     } else {
-        found.clues = clues::of_whole_file(&found.trial, found.shrinking == Shrinking::Finished);
+        found
+            .clues
+            .extend(clues::of_whole_file(&found.trial, found.shrinking == Shrinking::Finished));
     }
+    found.clues.extend(clues::time_outs(judge, &found.trial));
     if found.clues.is_empty() && found.mistake.is_none() && !signals::is_cancelled() {
         found.clues.push(clues::what_was_tried(judge));
     }
@@ -65,18 +74,21 @@ fn diagnose(
 ) -> Result<Counterexample, Failure> {
     let verdict = found.trial.verdict;
     let is_time_out = verdict == Verdict::TimeLimitExceeded;
-    let mut other_variant = clues::other_format(judge, &found.trial, seed)?;
+    let other_format = clues::other_format(judge, &found.trial, seed)?;
     let sampled = if is_time_out {
         judge.observations.len()
     } else {
         clues::sample(judge, &found.trial, seed)?
     };
-    if other_variant.is_none() && verdict == Verdict::WrongAnswer {
-        other_variant = clues::other_moves(judge, seed)?;
+    let unreliable = clues::unreliable(judge, &found.trial)?;
+    let can_be_named = !is_time_out && unreliable.is_none();
+    let mut only_clue = other_format.or(unreliable);
+    if only_clue.is_none() && verdict == Verdict::WrongAnswer {
+        only_clue = clues::other_moves(judge, seed)?;
     }
 
     let rng = &mut Stream::Candidates.random(seed, 0);
-    let candidates = (!is_time_out).then(|| Candidates::narrow_down(judge, rng)).transpose()?;
+    let candidates = can_be_named.then(|| Candidates::narrow_down(judge, rng)).transpose()?;
     let case = &found.trial.test.cases[0].case;
     // A slow program would shrink to an input at the very edge of the limit.
     if !is_time_out || search::is_small(case.shape) {
@@ -85,7 +97,7 @@ fn diagnose(
         (found.trial, found.shrinking) = shrink::shrink(judge, found.trial, lead)?;
     }
 
-    clues::gather(judge, &mut found, sampled, other_variant)?;
+    clues::gather(judge, &mut found, sampled, only_clue)?;
     found.mistake = candidates.and_then(|candidates| candidates.conclusion(judge));
     Ok(found)
 }

@@ -64,13 +64,18 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, Failure> {
     let mut files: Vec<PathBuf> = listed.map_err(|error| Failure::in_file(path, error))?;
     let ends_in =
         |file: &PathBuf, wanted: &str| file.extension().is_some_and(|found| found == wanted);
-    let is_hidden =
-        |file: &PathBuf| file.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
-    files.retain(|file| file.is_file() && !is_hidden(file));
+    let starts_with = |file: &PathBuf, start: &str| {
+        file.file_name()
+            .is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with(start))
+    };
+    files.retain(|file| file.is_file() && !starts_with(file, "."));
     if files.iter().any(|file| ends_in(file, "in")) {
         files.retain(|file| ends_in(file, "in"));
+    } else {
+        files.retain(|file| {
+            !starts_with(file, "output") && !ANSWERS.iter().any(|end| ends_in(file, end))
+        });
     }
-    files.retain(|file| !ANSWERS.iter().any(|answers| ends_in(file, answers)));
     files.sort();
     Ok(files)
 }

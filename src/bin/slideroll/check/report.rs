@@ -200,13 +200,7 @@ fn field(
 
 fn wrapped(sentence: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    // A board in brackets stays on one line.
-    let mut is_in_board = false;
-    let is_break = |letter| {
-        is_in_board = letter == '[' || is_in_board && letter != ']';
-        letter == ' ' && !is_in_board
-    };
-    for word in sentence.split(is_break) {
+    for word in sentence.split(' ') {
         match lines.last_mut() {
             Some(line) if INDENT + line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
             _ => lines.push(word.into()),

@@ -52,13 +52,15 @@ pub fn is_small(shape: Shape) -> bool {
     shape.area() <= SMALL_SIDE.pow(2)
 }
 
-/// The first wrong answer or crash, with its index; failing that, the first time-out.
+/// The first wrong answer or crash, with its index; failing that, the first misprint of a right
+/// answer, and then the first time-out. The judge is lenient afterwards, unless it is a misprint.
 pub fn first_failure(
     judge: &mut Judge<'_>,
     plan: &Plan<'_>,
 ) -> Result<Option<(usize, Trial)>, Failure> {
     let (variant, problem) = (judge.variant, judge.problem);
     let (mut time_outs, mut start) = (Vec::<(usize, Trial)>::new(), 0);
+    let mut misprint = None;
     loop {
         let slow: Vec<_> = time_outs
             .iter()
@@ -88,19 +90,29 @@ pub fn first_failure(
             judge.first(start..plan.len(), &test, &|verdict| verdict != Verdict::Accepted)?;
         let Some((index, trial)) = failed else { break };
         if index == 0 {
-            startup::ensure_started(&trial.run)?;
+            startup::ensure_started(&judge.program, &trial)?;
         }
+        start = index + 1;
         if trial.verdict != Verdict::TimeLimitExceeded {
-            return Ok(Some((index, trial)));
+            judge.is_lenient = true;
+            if Trial::judged(trial.test.clone(), trial.run.clone(), true).verdict
+                != Verdict::Accepted
+            {
+                return Ok(Some((index, trial)));
+            }
+            // Its observation has the strict verdict, so it is tried again.
+            judge.observations.retain(|seen| seen.verdict != Verdict::WrongAnswer);
+            (start, misprint) = (index, Some((index, trial)));
+            continue;
         }
         time_outs.push((index, trial));
-        start = index + 1;
         let has_any_ended = start > time_outs.len();
         if time_outs.len() >= if has_any_ended { MOST_TIME_OUTS } else { MOST_TIME_OUTS_ALONE } {
             break;
         }
     }
-    Ok(time_outs.into_iter().next())
+    judge.is_lenient = misprint.is_none();
+    Ok(misprint.or(time_outs.into_iter().next()))
 }
 
 /// Whether to avoid a shape, given those that have timed out.

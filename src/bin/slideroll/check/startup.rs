@@ -4,8 +4,9 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::program::{Ending, Run};
+use super::program::{Ending, Program};
 use super::shown::as_text;
+use super::trial::Trial;
 use crate::exit::Failure;
 
 /// What shells exit with when they cannot find a command or run it.
@@ -33,15 +34,22 @@ const LAUNCH_ERRORS: [&str; 17] = [
 
 pub fn cannot_run(name: &OsStr, error: &io::Error) -> Failure {
     let (path, name) = (Path::new(name), name.display().to_string());
+    let is_bare = path.parent() == Some(Path::new(""));
     let hint = match error.kind() {
-        io::ErrorKind::NotFound if path.is_file() && path.parent() == Some(Path::new("")) => {
+        io::ErrorKind::NotFound if is_bare && which::which(Path::new(".").join(path)).is_ok() => {
             format!("\nhint: a program in this folder is .{MAIN_SEPARATOR}{name}")
+        }
+        io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied
+            if path.is_file() && which::which(path).is_err() =>
+        {
+            let known = ".c, .cpp, .java, .js, .py and .rs";
+            return Failure::in_file(
+                path,
+                format_args!("give the command that runs it; only {known} files need none"),
+            );
         }
         io::ErrorKind::NotFound if name.contains(' ') => {
             "\nhint: no shell is used: give each word apart".into()
-        }
-        io::ErrorKind::PermissionDenied if path.is_file() => {
-            "\nhint: give the command that runs it; only .c, .cpp, .java, .js, .py and .rs files need none".into()
         }
         _ => String::new(),
     };
@@ -49,18 +57,22 @@ pub fn cannot_run(name: &OsStr, error: &io::Error) -> Failure {
 }
 
 /// Fails if the very first run shows that the program was never loaded.
-pub fn ensure_started(first: &Run) -> Result<(), Failure> {
-    let Ending::Exited(status) = first.ending else { return Ok(()) };
-    if status.success() || first.has_read_input || !first.stdout.is_empty() {
-        return Ok(());
-    }
-    let errors = as_text(&first.stderr);
-    let lower_case = errors.to_lowercase();
-    if status.code().is_some_and(|code| SHELL_STATUSES.contains(&code))
-        || LAUNCH_ERRORS.iter().any(|phrase| lower_case.contains(phrase))
+pub fn ensure_started(
+    program: &Program<'_>,
+    Trial { test, run, .. }: &Trial,
+) -> Result<(), Failure> {
+    let Ending::Exited(status) = run.ending else { return Ok(()) };
+    let errors = as_text(&run.stderr);
+    let has_sign = status.code().is_some_and(|code| SHELL_STATUSES.contains(&code))
+        || LAUNCH_ERRORS.iter().any(|phrase| errors.to_lowercase().contains(phrase));
+    if has_sign
+        && !status.success()
+        && run.stdout.is_empty()
+        && program.ignores_input(&test.input, run)
     {
-        let message =
-            format!("the program did not get as far as reading its input ({status})\n{errors}");
+        let message = format!(
+            "the program did not get as far as reading its standard input ({status})\n{errors}"
+        );
         return Err(Failure::new(message.trim_end()));
     }
     Ok(())

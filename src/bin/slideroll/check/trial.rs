@@ -42,8 +42,10 @@ pub struct Observation {
     pub case: Case,
     pub expected: i128,
     pub verdict: Verdict,
-    /// Set if the program ended normally, and printed just one number in the right form.
+    /// The last number that it printed, if it ended normally.
     pub answer: Option<i128>,
+    /// Whether that number came with other output, or in another form.
+    pub is_misprinted: bool,
 }
 
 impl Variant {
@@ -63,21 +65,20 @@ impl Variant {
         });
         Test { input, expected: lines.join("\n"), cases: Vec::new() }
     }
-
-    fn answer_in(self, output: &[u8]) -> Option<i128> {
-        let label = notation::label(self.is_counted, 0);
-        let number: i128 = str::from_utf8(words(output).last()?).ok()?.parse().ok()?;
-        is_same_text(output, &format!("{label}{number}")).then_some(number)
-    }
-}
-
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
 /// Whether the two differ only in white space between words and around them.
 pub fn is_same_text(output: &[u8], expected: &str) -> bool {
-    words(output).eq(words(expected.as_bytes()))
+    let words = output.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    words.eq(expected.split_ascii_whitespace().map(str::as_bytes))
+}
+
+/// The last number, if it is whole: 16 for `depth 3`, a new line and `best: 16.0`.
+fn last_number(output: &[u8]) -> Option<i128> {
+    let mut words = output.rsplit(|byte| !byte.is_ascii_digit() && !b".-".contains(byte));
+    let word = str::from_utf8(words.find(|word| word.iter().any(u8::is_ascii_digit))?).ok()?;
+    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
+    whole.parse().ok().filter(|_| fraction.trim_matches(['0', '.']).is_empty())
 }
 
 impl Test {
@@ -88,11 +89,14 @@ impl Test {
 }
 
 impl Trial {
-    pub fn judged(test: Test, run: Run) -> Self {
+    /// A lenient verdict goes by the last number alone.
+    pub fn judged(test: Test, run: Run, is_lenient: bool) -> Self {
+        let is_right = is_same_text(&run.stdout, &test.expected)
+            || is_lenient && last_number(&run.stdout) == last_number(test.expected.as_bytes());
         let verdict = match run.ending {
             Ending::TimedOut(_) => Verdict::TimeLimitExceeded,
             Ending::Exited(status) if !status.success() => Verdict::RuntimeError,
-            Ending::Exited(_) if is_same_text(&run.stdout, &test.expected) => Verdict::Accepted,
+            Ending::Exited(_) if is_right => Verdict::Accepted,
             Ending::Exited(_) | Ending::Flooded => Verdict::WrongAnswer,
         };
         Self { test, verdict, run }
@@ -101,9 +105,18 @@ impl Trial {
     pub fn observation(&self, variant: Variant) -> Option<Observation> {
         let Solved { case, answer: expected } = self.test.single()?.clone();
         let has_answered = matches!(self.run.ending, Ending::Exited(status) if status.success());
-        let answer = variant.answer_in(&self.run.stdout).filter(|_| has_answered);
+        let answer = last_number(&self.run.stdout).filter(|_| has_answered);
+        let label = notation::label(variant.is_counted, 0);
+        let is_misprinted = answer
+            .is_some_and(|number| !is_same_text(&self.run.stdout, &format!("{label}{number}")));
         // No answer within the problems' limits comes near 2^127.
-        Some(Observation { case, expected: expected.cast_signed(), verdict: self.verdict, answer })
+        Some(Observation {
+            case,
+            expected: expected.cast_signed(),
+            verdict: self.verdict,
+            answer,
+            is_misprinted,
+        })
     }
 }
 
@@ -119,21 +132,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_answer_is_one_plain_number_in_the_right_form() {
-        let [plain, counted] = [false, true]
-            .map(|is_counted| Variant { rules: Rules::Tiles { moves: 5 }, is_counted });
-        for (output, as_plain, as_counted) in [
-            (" 16\r\n", Some(16), None),
-            ("-1", Some(-1), None),
-            ("#1  16\n", None, Some(16)),
-            ("#2 16", None, None),
-            ("016", None, None),
-            ("16.0", None, None),
-            ("8\n16", None, None),
-            ("", None, None),
+    fn the_answer_is_the_last_number_if_that_is_whole() {
+        for (output, answer) in [
+            (" 16\r\n", Some(16)),
+            ("#1  -1", Some(-1)),
+            ("8\nbest: 16.0\n---", Some(16)),
+            ("16\n0.25 s", None),
+            ("None", None),
         ] {
-            let answers = [plain, counted].map(|variant| variant.answer_in(output.as_bytes()));
-            assert_eq!(answers, [as_plain, as_counted], "{output:?}");
+            assert_eq!(last_number(output.as_bytes()), answer, "{output:?}");
         }
     }
 }

@@ -69,6 +69,7 @@ mod tests {
             expected: 2 << power,
             verdict: if answer == 2 << power { Verdict::Accepted } else { Verdict::WrongAnswer },
             answer: Some(answer),
+            is_misprinted: false,
         };
         summary(&answers.iter().zip(1..).map(observe).collect_vec(), Rules::Tiles { moves: 5 })
     }

@@ -1,23 +1,23 @@
 //! A condition that holds on every failing input, and on few of the others.
 
 use itertools::Itertools;
-use slideroll::Direction;
 use slideroll::dice::Die;
 
-use super::walks::{Roll, rolls_of};
+use super::walks::rolls_of;
 use crate::check::judge::Judge;
 use crate::check::trial::{Observation, Verdict};
-use crate::notation::compass;
 use crate::plural::counted;
 use crate::practice::Rules;
-use crate::practice::tiles::{best_tile, best_tile_allowing, board_of};
+use crate::practice::tiles::{best_tile, board_of};
 
 /// A condition is reported only if unrelated failures would all meet it by chance this seldom.
-const MOST_CHANCE: f64 = 0.02;
+const MOST_CHANCE: f64 = 0.002;
+/// Any fault shows more on long plays and walks, which meet more conditions. So this share of the
+/// inputs that meet one must fail, unless it is a threshold.
+const LEAST_FAILING: f64 = 0.8;
 /// Below these, a threshold says only that tiny inputs are easy.
 const NOTABLE_SIDE: usize = 6;
 const NOTABLE_TILE: usize = 256;
-const NOTABLE_ROLLS: usize = 50;
 const NOTABLE_REGION: usize = 3;
 const NOTABLE_SCORE: usize = 1 << 15;
 
@@ -28,13 +28,14 @@ struct Condition<'a> {
     phrase: String,
     /// `None` if it takes too long to tell.
     holds: Test<'a>,
+    least_failing: f64,
 }
 
 fn condition<'a>(
     phrase: impl Into<String>,
     holds: impl Fn(&Observation) -> Option<bool> + 'a,
 ) -> Condition<'a> {
-    Condition { phrase: phrase.into(), holds: Box::new(holds) }
+    Condition { phrase: phrase.into(), holds: Box::new(holds), least_failing: LEAST_FAILING }
 }
 
 /// The condition with the fewest inputs that got another verdict. Only the first `sampled`
@@ -71,20 +72,23 @@ fn describe(
     let evidence = failures.iter().filter(|&&(index, _)| index < sampled).count().saturating_sub(1);
     let sampled_others = others.iter().filter(|&&(index, _)| index < sampled).count();
 
-    let tallies = conditions.into_iter().filter_map(|Condition { phrase, holds }| {
-        let holds = |seen| if must_stop() { None } else { holds(seen) };
-        failing.iter().all(|&seen| holds(seen) == Some(true)).then_some(())?;
-        let (mut meeting, mut sampled_meeting) = (0, 0);
-        for &(index, seen) in &others {
-            let meets = holds(seen)?;
-            meeting += usize::from(meets);
-            sampled_meeting += usize::from(meets && index < sampled);
-        }
-        let share = (sampled_meeting + 1) as f64 / (sampled_others + 1) as f64;
-        // No time-out is repeated on purpose, so there are too few to ask for more.
-        let is_clean_split = verdict == Verdict::TimeLimitExceeded && meeting < others.len();
-        (share.powi(evidence as i32) <= MOST_CHANCE || is_clean_split).then_some((phrase, meeting))
-    });
+    let tallies =
+        conditions.into_iter().filter_map(|Condition { phrase, holds, least_failing }| {
+            let holds = |seen| if must_stop() { None } else { holds(seen) };
+            failing.iter().all(|&seen| holds(seen) == Some(true)).then_some(())?;
+            let (mut meeting, mut sampled_meeting) = (0, 0);
+            for &(index, seen) in &others {
+                let meets = holds(seen)?;
+                meeting += usize::from(meets);
+                sampled_meeting += usize::from(meets && index < sampled);
+            }
+            let share = (sampled_meeting + 1) as f64 / (sampled_others + 1) as f64;
+            // No time-out is repeated on purpose, so there are too few to ask for more.
+            let is_clean_split = verdict == Verdict::TimeLimitExceeded && meeting < others.len();
+            let is_telling = share.powi(evidence as i32) <= MOST_CHANCE
+                && evidence as f64 >= least_failing * (evidence + sampled_meeting) as f64;
+            (is_telling || is_clean_split).then_some((phrase, meeting))
+        });
     let (phrase, meeting) = tallies.min_by_key(|&(_, meeting)| meeting)?;
     let (inputs, rest) = (counted(failing.len() + meeting, "input"), others.len() - meeting);
     Some(format!(
@@ -104,18 +108,9 @@ fn at_least<'a>(
     let least =
         failures.iter().map(|&seen| measure(seen)).min().filter(|&least| least >= notable)?;
     let phrase = phrase.replace("{}", &least.to_string());
-    Some(condition(phrase, move |seen| Some(measure(seen) >= least)))
-}
-
-/// That the best tile is lost without the moves that are banned after the one before.
-fn needs<'a>(
-    moves: u8,
-    what: &str,
-    is_banned: impl Fn(Option<Direction>, Direction) -> bool + 'a,
-) -> Condition<'a> {
-    condition(format!("where every best play {what}"), move |seen| {
-        let without = best_tile_allowing(&seen.case, moves, |last, next| !is_banned(last, next))?;
-        Some(i128::from(without) < seen.expected)
+    Some(Condition {
+        least_failing: 0.0,
+        ..condition(phrase, move |seen| Some(measure(seen) >= least))
     })
 }
 
@@ -136,27 +131,11 @@ fn of_tiles<'a>(failures: &[&Observation], moves: u8) -> Vec<Condition<'a>> {
         condition("where no play makes a larger tile", move |seen| {
             differs_at(0)(seen).map(|gains| !gains)
         }),
-        condition("where some play makes a larger tile", differs_at(0)),
         condition(
             format!("where the best tile takes all {moves} moves"),
             differs_at(moves.saturating_sub(1)),
         ),
-        condition(
-            "where one more move would make a larger tile",
-            differs_at(moves.saturating_add(1)),
-        ),
-        needs(moves, "makes one move twice in a row", |last, next| last == Some(next)),
-        needs(moves, "follows a move by its opposite", |last, next| last == Some(next.opposite())),
-        needs(moves, "makes two moves in a row on one axis", |last, next| {
-            last.is_some_and(|last| last.is_horizontal() == next.is_horizontal())
-        }),
     ];
-    for direction in Direction::ALL {
-        conditions
-            .push(needs(moves, &format!("moves {direction}"), move |_, next| next == direction));
-        let opens = move |last: Option<_>, next| last.is_none() && next == direction;
-        conditions.push(needs(moves, &format!("starts by moving {direction}"), opens));
-    }
     let made = |seen: &Observation| {
         let is_new = seen.case.numbers.iter().all(|&tile| i128::from(tile) < seen.expected);
         if is_new { answer(seen) } else { 0 }
@@ -179,44 +158,15 @@ fn answer(seen: &Observation) -> usize {
     seen.expected as usize
 }
 
-fn on_some_roll<'a>(die: Die, what: &str, test: impl Fn(&Roll) -> bool + 'a) -> Condition<'a> {
-    condition(format!("where {what}"), move |seen| {
-        Some(rolls_of(&seen.case, die).iter().any(&test))
-    })
-}
-
 fn of_dice<'a>(failures: &[&Observation], die: Die) -> Vec<Condition<'a>> {
     let rows = |seen: &Observation| seen.case.shape.rows;
     let columns = |seen: &Observation| seen.case.shape.columns;
     let rolls = move |seen: &Observation| rolls_of(&seen.case, die).into_iter();
-    let goes_straight = |roll: &Roll| roll.step.pose.heading == roll.step.rolled;
     let mut conditions = vec![
         condition("that are not square", move |seen| Some(rows(seen) != columns(seen))),
         condition("with more rows than columns", move |seen| Some(rows(seen) > columns(seen))),
         condition("with more columns than rows", move |seen| Some(rows(seen) < columns(seen))),
-        on_some_roll(die, "the die bounces", Roll::is_bounce),
-        on_some_roll(die, "the bottom face once equals the cell's number", goes_straight),
-        condition("where the die scores a region twice", move |seen| {
-            Some(!rolls(seen).map(|roll| roll.region).all_unique())
-        }),
     ];
-    for way in Direction::ALL {
-        let name = compass(way);
-        let goes = move |roll: &Roll| roll.step.rolled == way;
-        let bounces = move |roll: &Roll| roll.is_bounce() && roll.heading == way;
-        conditions.push(on_some_roll(die, &format!("the die rolls {name}"), goes));
-        conditions.push(on_some_roll(
-            die,
-            &format!("the die bounces off the {name} edge"),
-            bounces,
-        ));
-        for (turn, heading) in
-            [("clockwise", way.clockwise()), ("anticlockwise", way.anticlockwise())]
-        {
-            let turns = move |roll: &Roll| goes(roll) && roll.step.pose.heading == heading;
-            conditions.push(on_some_roll(die, &format!("the die turns {turn} from {name}"), turns));
-        }
-    }
     let side = move |seen: &Observation| rows(seen).max(columns(seen));
     let region =
         move |seen: &Observation| rolls(seen).map(|roll| roll.step.region_size).max().unwrap_or(0);
@@ -224,7 +174,6 @@ fn of_dice<'a>(failures: &[&Observation], die: Die) -> Vec<Condition<'a>> {
         at_least(failures, NOTABLE_SIDE, "with at least {} rows", rows),
         at_least(failures, NOTABLE_SIDE, "with at least {} columns", columns),
         at_least(failures, NOTABLE_SIDE, "with a side of at least {}", side),
-        at_least(failures, NOTABLE_ROLLS, "with at least {} rolls", |seen| seen.case.rolls.into()),
         at_least(
             failures,
             NOTABLE_REGION,
@@ -251,6 +200,7 @@ mod tests {
             expected: 2,
             verdict: if crashes(side) { Verdict::RuntimeError } else { Verdict::Accepted },
             answer: None,
+            is_misprinted: false,
         };
         let observations = (1..=20).map(observe).collect_vec();
         describe(&observations, Rules::Tiles { moves: 5 }, Verdict::RuntimeError, sampled, &|| {

@@ -5,16 +5,17 @@
 
 mod answers;
 mod conditions;
+mod directions;
 mod format;
 mod moves;
 mod output;
 mod rolls;
 mod sample;
-mod symmetry;
 mod walks;
 
 pub use format::other_format;
 pub use moves::other_moves;
+pub use output::{only_misprinted, unreliable};
 pub use sample::sample;
 
 use super::judge::Judge;
@@ -22,19 +23,18 @@ use super::report::Counterexample;
 use super::trial::{Trial, Verdict};
 use crate::exit::Failure;
 use crate::plural::counted;
-use crate::practice::Rules;
+use crate::practice::{Rules, Shape};
 use crate::signals;
 
 const MOST_RUNS: usize = 500;
 
 /// Adds the clues to a failure on one case. The first `sampled` observations are of unrelated
-/// inputs. If the program solves another variant, that is all there is to say. A walk is cut at its
-/// first wrong roll.
+/// inputs. An `only_clue` leaves nothing else to say. A walk is cut at its first wrong roll.
 pub fn gather(
     judge: &mut Judge<'_>,
     found: &mut Counterexample,
     sampled: usize,
-    other_variant: Option<String>,
+    only_clue: Option<String>,
 ) -> Result<(), Failure> {
     judge.begin("looking for clues", MOST_RUNS);
     let Counterexample { trial, clues, first_wrong_roll, .. } = found;
@@ -50,43 +50,45 @@ pub fn gather(
                     trial.observation(judge.variant).map(|seen| rolls::describe(&seen, die)),
                 );
             }
-            if has_number && other_variant.is_none() {
+            if has_number && only_clue.is_none() {
                 clues.extend(rolls::compare_walks(judge, sampled, die)?);
             }
         }
-        Rules::Tiles { .. } if has_number && other_variant.is_none() => {
-            clues.extend(symmetry::compare_forms(judge, trial, sampled)?);
+        Rules::Tiles { moves } if has_number && only_clue.is_none() => {
+            clues.extend(directions::compare(judge, moves, sampled)?);
         }
         _ => {}
     }
-    if let Some(sentence) = other_variant.or_else(|| output::misprinted(trial)) {
+    if let Some(sentence) = only_clue {
         *clues = vec![sentence];
     } else if !signals::is_cancelled() {
         let first =
             answers::summary(&judge.observations, judge.variant.rules).filter(|_| has_number);
         let condition = conditions::best(judge, trial.verdict, sampled);
-        clues.splice(..0, first.into_iter().chain(condition));
-    }
-
-    let time_outs =
-        judge.observations.iter().filter(|seen| seen.verdict == Verdict::TimeLimitExceeded);
-    if let time_outs @ 1.. = time_outs.count()
-        && trial.verdict != Verdict::TimeLimitExceeded
-    {
-        clues.push(format!("It also timed out on {}; see --timeout.", counted(time_outs, "input")));
+        clues.splice(..0, output::also_misprinted(judge).into_iter().chain(first).chain(condition));
     }
     Ok(())
 }
 
+/// The time-outs beside another failure, with the smallest of their inputs.
+pub fn time_outs(judge: &Judge<'_>, failed: &Trial) -> Option<String> {
+    let slow = judge.observations.iter().filter(|seen| seen.verdict == Verdict::TimeLimitExceeded);
+    let Shape { rows, columns } =
+        slow.clone().map(|seen| seen.case.shape).min_by_key(|shape| shape.area())?;
+    let inputs = counted(slow.count(), "input");
+    (failed.verdict != Verdict::TimeLimitExceeded).then(|| {
+        format!("It also timed out on {inputs}, the smallest of {rows}x{columns}; see --timeout.")
+    })
+}
+
 /// The clues to a failure on several cases, or on a user's input outside the limits.
-pub fn of_whole_file(trial: &Trial, were_all_tried_alone: bool) -> Vec<String> {
-    let clue = match trial.test.cases.len() {
+pub fn of_whole_file(trial: &Trial, were_all_tried_alone: bool) -> Option<String> {
+    match trial.test.cases.len() {
         0 => Some("This input is outside the problem's limits, so a right solution need not handle it.".into()),
         cases => were_all_tried_alone.then(|| {
             format!("It is right on each of these {cases} cases alone, and fails on them together: check what it resets between cases.")
         }),
-    };
-    output::misprinted(trial).into_iter().chain(clue).collect()
+    }
 }
 
 pub fn what_was_tried(judge: &Judge<'_>) -> String {

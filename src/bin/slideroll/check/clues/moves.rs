@@ -31,7 +31,7 @@ pub fn other_moves(judge: &mut Judge<'_>, seed: u64) -> Result<Option<String>, F
     judge.begin("trying other numbers of moves", usize::from(MOST_EXTRA_MOVES) + CONFIRMATIONS);
     let (sizes, rng) = (judge.problem.sizes, &mut Stream::Moves.random(seed, 0));
     let problem_of = |moves| Problem::new(Rules::Tiles { moves }, None);
-    let mut fitting: Vec<u8> = (0..=moves.saturating_add(MOST_EXTRA_MOVES)).collect();
+    let mut fitting: Vec<u8> = (1..=moves.saturating_add(MOST_EXTRA_MOVES)).collect();
     // Large boards are costly at many moves, so they wait until few numbers are left.
     let small = judge.observations.iter().filter(|seen| is_small(seen.case.shape));
     keep_fitting(&mut fitting, small.sorted_by_key(|seen| seen.verdict == Verdict::Accepted));

@@ -1,55 +1,69 @@
-//! The right answer, printed wrongly.
+//! Faults of reading and printing, and answers that vary.
 
-use crate::check::program::Ending;
-use crate::check::trial::{Trial, Verdict, is_same_text};
+use itertools::Itertools;
 
-pub fn misprinted(trial: &Trial) -> Option<String> {
-    let is_whole =
-        trial.verdict == Verdict::WrongAnswer && !matches!(trial.run.ending, Ending::Flooded);
-    is_whole.then(|| describe(&String::from_utf8_lossy(&trial.run.stdout), &trial.test.expected))?
+use crate::check::judge::Judge;
+use crate::check::trial::{Observation, Trial, Verdict, is_same_text};
+use crate::exit::Failure;
+use crate::plural::counted;
+
+/// The failing inputs that are run a second time.
+const REPEATS: usize = 16;
+const DEBUGGING: &str = "debugging output belongs on stderr";
+
+/// For a program whose last number was right whenever it ended.
+pub fn only_misprinted(trial: &Trial, searched: &[Observation]) -> String {
+    let right = searched.iter().filter(|seen| seen.verdict == Verdict::Accepted).count();
+    let (inputs, expected) =
+        (counted(right, "input"), trial.test.expected.lines().last().unwrap_or_default());
+    let last_line = trial.run.stdout.trim_ascii().rsplit(|&byte| byte == b'\n').next();
+    if last_line.is_some_and(|line| is_same_text(line, expected)) {
+        format!(
+            "Its last line was right on the {inputs} that it answered. The rest is not wanted: {DEBUGGING}."
+        )
+    } else {
+        format!(
+            "Its last number was right on the {inputs} that it answered, but it must print just \"{expected}\" for it."
+        )
+    }
 }
 
-fn describe(output: &str, expected: &str) -> Option<String> {
-    let lines: Vec<_> = output.lines().filter(|line| !line.trim().is_empty()).collect();
-    let last_lines = lines[lines.len().saturating_sub(expected.lines().count())..].join("\n");
-    if is_same_text(last_lines.as_bytes(), expected) {
-        return Some("Its last line is right. The rest looks like debugging output, which belongs on stderr.".into());
-    }
-    let answer = expected.rsplit(' ').next()?;
-    let words =
-        lines.last()?.split(|letter: char| !letter.is_ascii_digit() && !".-".contains(letter));
-    let last_number = words.filter_map(|word| word.parse::<f64>().ok()).next_back();
-    // Past 2^53, floats that differ as text can be equal.
-    let is_exact = answer.len() <= f64::DIGITS as usize;
-    (is_exact && !expected.contains('\n') && last_number == answer.parse().ok()).then(|| {
-        format!(
-            "The last number that it prints is right, but the output must be just \"{expected}\"."
-        )
+/// For a program that has another fault too.
+pub fn also_misprinted(judge: &Judge<'_>) -> Option<String> {
+    let count = judge.observations.iter().filter(|seen| seen.is_misprinted).count();
+    (count > 0).then(|| {
+        let runs = counted(count, "run");
+        format!("In {runs} it printed more than the answer, or another form; {DEBUGGING}. It was judged by its last line's number.")
     })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_right_number_is_called_misprinted() {
-        for (output, expected, start) in [
-            ("depth 1\n16\n\n", "16", Some("Its last line")),
-            ("x\n#1 16\n#2 4", "#1 16\n#2 4", Some("Its last line")),
-            ("answer: 16", "16", Some("The last numb")),
-            ("16.0", "16", Some("The last numb")),
-            ("16", "#1 16", Some("The last numb")),
-            ("16\n8", "16", None),
-            ("-16", "16", None),
-            ("116", "16", None),
-            ("", "16", None),
-        ] {
-            assert_eq!(
-                describe(output, expected).as_ref().map(|clue| &clue[..13]),
-                start,
-                "{output}"
-            );
-        }
+/// Why its answers can say nothing about its rules, if that is so.
+pub fn unreliable(judge: &mut Judge<'_>, trial: &Trial) -> Result<Option<String>, Failure> {
+    // A program that maps its input reads no pipe, but its answers vary with the input.
+    if judge.observations.iter().map(|seen| seen.answer).all_equal()
+        && judge.program.ignores_input(&trial.test.input, &trial.run)
+    {
+        return Ok(Some("It never read its standard input. Look for a file that it opens instead, such as input.txt.".into()));
     }
+    if judge.observations.iter().all(|seen| seen.is_misprinted && seen.verdict != Verdict::Accepted)
+    {
+        return Ok(Some(format!(
+            "It prints something else than the answer alone, and its last number was never right; {DEBUGGING}."
+        )));
+    }
+    let has_failed =
+        |seen: &&Observation| matches!(seen.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+    let first = judge.observations.iter().filter(has_failed).take(REPEATS).cloned().collect_vec();
+    judge.begin("repeating inputs", first.len());
+    let again = judge.observe(first.len(), |index| first[index].case.clone())?;
+    let shown =
+        |seen: &Observation| seen.answer.map_or("no answer".into(), |answer| answer.to_string());
+    let mut pairs =
+        first.iter().zip(again).filter(|(_, then)| then.verdict != Verdict::TimeLimitExceeded);
+    Ok(pairs.find(|(once, then)| once.case == then.case && once.answer != then.answer).map(|(once, then)| {
+        format!(
+            "The same input gave different answers: {}, then {}. Look for a value that is never set, a read past an array's end, or randomness.",
+            shown(once), shown(then)
+        )
+    }))
 }

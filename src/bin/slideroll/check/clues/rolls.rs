@@ -14,7 +14,6 @@ use crate::check::judge::Judge;
 use crate::check::trial::{Observation, Trial, Verdict};
 use crate::exit::Failure;
 use crate::notation::{self, compass};
-use crate::plural::counted;
 use crate::practice::Case;
 
 /// The failing grids whose first wrong rolls are compared, and how far each is followed.
@@ -25,7 +24,6 @@ const MOST_ROLLS_COMPARED: u16 = 40;
 /// the right rolls before them.
 const SHARE_OF_WRONG: f64 = 0.8;
 const SHARE_OF_RIGHT: f64 = 0.4;
-const MOST_CELLS_NAMED: usize = 3;
 
 /// The same grid with the fewest rolls that fail, if time allows and the verdict is the same.
 pub fn cut_at_first_failure(
@@ -92,49 +90,34 @@ fn ways_scoring(scored: i128, case: &Case, roll: &Roll, die: Die) -> Vec<(Direct
     ways.filter(|&(_, cell)| points.contains(&(cell, scored))).collect()
 }
 
-/// The size that the right cell's region would need to score this.
-fn region_scoring(scored: i128, roll: &Roll) -> Option<usize> {
-    let number = i128::from(roll.step.number);
-    usize::try_from(scored / number).ok().filter(|&size| size > 0 && scored % number == 0)
+/// The size that the right cell's region would need to score this, if the grid has room for it.
+fn region_scoring(scored: i128, case: &Case, roll: &Roll) -> Option<usize> {
+    (1..=case.shape.area()).find(|&size| size as i128 * i128::from(roll.step.number) == scored)
 }
 
 fn what_would_score(scored: i128, case: &Case, roll: &Roll, die: Die) -> String {
     let going = |(way, cell)| format!("going {} to cell {}", compass(way), notation::cell(cell));
-    let mut causes = ways_scoring(scored, case, roll, die).into_iter().map(going).collect_vec();
-    if causes.is_empty() {
-        let cells = points_by_cell(case, die).into_iter().filter(|&(_, points)| points == scored);
-        causes.extend(
-            cells.take(MOST_CELLS_NAMED).map(|(cell, _)| format!("cell {}", notation::cell(cell))),
-        );
-    }
-    let size = region_scoring(scored, roll);
-    causes.extend(size.map(|size| format!("the right cell with a region of {size}")));
-    if causes.is_empty() {
-        return " No cell scores that.".into();
-    }
-    format!(" It would get that from {}.", causes.join(", or from "))
+    let ways = ways_scoring(scored, case, roll, die).into_iter().map(going);
+    let region = region_scoring(scored, case, roll)
+        .map(|size| format!("the right cell with a region of {size}"));
+    let causes = ways.chain(region).join(", or from ");
+    if causes.is_empty() { causes } else { format!(" It would get that from {causes}.") }
 }
 
-/// What is true of the last of these rolls. Each completes "rolls".
-fn traits(rolls: &[Roll]) -> Vec<String> {
+/// What is true of the last of these rolls: of its way, and of its region. Each completes "rolls".
+fn traits(rolls: &[Roll], of_way: bool, of_region: bool) -> Vec<String> {
     let [earlier @ .., last] = rolls else { return Vec::new() };
-    let mut traits = vec![format!("go {}", compass(last.step.rolled))];
+    let mut traits = Vec::new();
     let mut add = |holds: bool, phrase: &str| traits.extend(holds.then(|| phrase.to_owned()));
-    add(last.is_bounce(), "are bounces");
-    add(last.is_bounce(), &format!("bounce off the {} edge", compass(last.heading)));
-    add(last.step.region_size > 1, "reach a region of several cells");
+    add(of_way && last.is_bounce(), "are bounces");
+    add(of_way && last.is_bounce(), &format!("bounce off the {} edge", compass(last.heading)));
     add(
-        earlier.iter().any(|roll| roll.region == last.region),
+        of_region && earlier.iter().any(|roll| roll.region == last.region),
         "reach a region that was scored before",
     );
-    add(
-        earlier.iter().any(|roll| roll.step.pose.cell == last.step.pose.cell),
-        "reach a cell that was scored before",
-    );
-    if let Some(before) = earlier.last() {
+    if let Some(before) = earlier.last().filter(|_| of_way) {
         let (way, turn) = (compass(before.step.rolled), before.turn());
         add(before.is_bounce(), "come right after a bounce");
-        add(true, &format!("come right after a roll {way}"));
         add(true, &format!("come right after {turn}"));
         add(true, &format!("come right after {turn} from {way}"));
     }
@@ -168,53 +151,64 @@ fn percent_alike(case: &Case) -> usize {
 
 /// Each walk ends at its first wrong roll.
 fn common_traits(walks: &[Observation], die: Die) -> Vec<String> {
-    let (mut wrong, mut right, mut right_rolls) = (Vec::new(), Vec::new(), 0);
+    let rolls = walks.iter().map(|seen| rolls_of(&seen.case, die)).collect_vec();
     // Of the first wrong rolls, those that a neighbour would explain, and those that a size would.
-    let (mut strays, mut sizes) = (0, Vec::new());
-    for seen in walks {
-        let rolls = rolls_of(&seen.case, die);
-        wrong.extend(traits(&rolls));
-        right.extend((1..rolls.len()).flat_map(|count| traits(&rolls[..count])));
-        right_rolls += rolls.len() - 1;
-        let last = &rolls[rolls.len() - 1];
+    let (grids, mut strays, mut sizes) = (walks.len(), 0, Vec::new());
+    for (seen, last) in walks.iter().zip(rolls.iter().filter_map(|rolls| rolls.last())) {
         let Some(scored) = scored(seen, last) else { continue };
         strays += usize::from(!ways_scoring(scored, &seen.case, last, die).is_empty());
-        sizes.extend(region_scoring(scored, last).map(|size| size.cmp(&last.step.region_size)));
+        sizes.extend(
+            region_scoring(scored, &seen.case, last).map(|size| size.cmp(&last.step.region_size)),
+        );
     }
-    let grids = walks.len();
     let is_common = |count: usize| count as f64 >= SHARE_OF_WRONG * grids as f64;
-    let (wrong, right) = (wrong.into_iter().counts(), right.into_iter().counts());
+    let (does_stray, does_miscount) = (is_common(strays), is_common(sizes.len()));
+    let tally = |walks: &[&[Roll]]| {
+        walks
+            .iter()
+            .flat_map(|rolls| traits(rolls, does_stray || !does_miscount, !does_stray))
+            .counts()
+    };
+    // A first roll follows no turn, so it would make every turn look rare among the right ones.
+    let right =
+        rolls.iter().flat_map(|rolls| (2..rolls.len()).map(|count| &rolls[..count])).collect_vec();
+    let (wrong, before) = (tally(&rolls.iter().map(Vec::as_slice).collect_vec()), tally(&right));
     let traits = wrong
         .iter()
-        .map(|(phrase, &count)| (count, right.get(phrase).copied().unwrap_or(0), phrase));
+        .map(|(phrase, &count)| (count, before.get(phrase).copied().unwrap_or(0), phrase));
     let traits = traits.filter(|&(count, earlier, _)| {
-        is_common(count) && earlier as f64 <= SHARE_OF_RIGHT * right_rolls as f64
+        is_common(count)
+            && right.len() >= FEWEST_GRIDS
+            && earlier as f64 <= SHARE_OF_RIGHT * right.len() as f64
     });
 
     let mut sentences = Vec::new();
-    if right_rolls == 0 {
+    let is_wrong_at_once = rolls.iter().all(|rolls| rolls.len() == 1);
+    if is_wrong_at_once {
         sentences.push(format!(
             "On all {grids} failing grids that were followed, roll 1 is already wrong."
         ));
     } else if let Some((count, earlier, phrase)) =
         traits.min_by_key(|&(count, earlier, phrase)| (grids - count, earlier, phrase))
     {
-        let before = counted(right_rolls, "right roll");
         sentences.push(format!(
-            "On {grids} failing grids, {count} of the first wrong rolls {phrase}, against {earlier} of the {before} before them."
+            "On {grids} failing grids, {count} of the first wrong rolls {phrase}, against {earlier} of {} right rolls before them.", right.len()
         ));
     }
-    let region = match sizes.iter().all_equal_value() {
-        Ok(Ordering::Less) => "the right number times too small a region",
-        Ok(_) => "the right number times too large a region",
-        Err(_) => "the right number times another size of region",
-    };
-    let causes = [(strays, "what a roll in another direction would"), (sizes.len(), region)];
-    sentences.extend(causes.into_iter().filter(|&(count, _)| is_common(count)).map(
-        |(count, cause)| {
-            format!("On {count} of {grids} failing grids, the first wrong roll scores {cause}.")
-        },
-    ));
+    let on = |count| format!("On {count} of {grids} failing grids, the first wrong roll scores");
+    if does_stray {
+        let is_explained = is_wrong_at_once || sentences.iter().any(|said| said.contains("bounce"));
+        let advice = " The cells and regions before were right, so look at the die's faces, and at the turn that its bottom face decides.";
+        let advice = if is_explained { "" } else { advice };
+        sentences.push(format!("{} as another neighbour would.{advice}", on(strays)));
+    } else if does_miscount {
+        let size = match sizes.iter().all_equal_value() {
+            Ok(Ordering::Less) => "too small a",
+            Ok(_) => "too large a",
+            Err(_) => "another size of",
+        };
+        sentences.push(format!("{} the right number times {size} region.", on(sizes.len())));
+    }
     sentences
 }
 
@@ -231,7 +225,13 @@ mod tests {
             rolls: 2,
         };
         describe(
-            &Observation { case, expected: 5 + 6, verdict: Verdict::WrongAnswer, answer },
+            &Observation {
+                case,
+                expected: 5 + 6,
+                verdict: Verdict::WrongAnswer,
+                answer,
+                is_misprinted: false,
+            },
             Die::STANDARD,
         )
     }
@@ -247,8 +247,8 @@ mod tests {
         assert!(
             after_two_rolls(Some(5 + 3)).contains("that from the right cell with a region of 1.")
         );
-        assert!(after_two_rolls(Some(5 + 1)).contains("that from cell 2,1."));
-        assert!(after_two_rolls(Some(2)).contains("adds -3 instead of 6. No cell scores that."));
+        // A region of 7 does not fit the grid.
+        assert!(after_two_rolls(Some(5 + 21)).contains("adds 21 instead of 6. That roll"));
         assert!(
             after_two_rolls(Some(i128::MIN)).starts_with("Roll 2 is the first at which it fails.")
         );

@@ -7,14 +7,14 @@ mod platform;
 mod timer;
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use self::capture::Captured;
 use self::platform::{Group, Pipes};
 use self::timer::Timer;
+use crate::signals;
 
 /// How soon the end of the program, or Ctrl-C, is noticed while its pipes are silent.
 const LONGEST_WAIT: Duration = Duration::from_millis(10);
@@ -31,6 +31,7 @@ pub struct Program<'a> {
     pub timeout: Duration,
 }
 
+#[derive(Clone)]
 pub enum Ending {
     Exited(ExitStatus),
     /// With the processor time that it had used.
@@ -38,30 +39,43 @@ pub enum Ending {
     Flooded,
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
-    /// False is no proof: a program that opens `/dev/stdin` reads from a position of its own.
+    /// False is no proof: a program may map a file, or open `/dev/stdin` at a position of its own.
     pub has_read_input: bool,
 }
 
 impl Program<'_> {
     /// Returns `None` if `is_abandoned` said so first. Either way, the program's group has ended.
     pub fn run(&self, input: &str, is_abandoned: &dyn Fn() -> bool) -> io::Result<Option<Run>> {
+        run(self.new_command(), in_a_file(input)?, self.timeout, is_abandoned)
+    }
+
+    /// Whether it leaves its input untouched in a pipe too, where `/dev/stdin` hides no read.
+    pub fn ignores_input(&self, input: &str, run_on_a_file: &Run) -> bool {
+        let on_a_pipe = || {
+            run(self.new_command(), in_a_pipe(input).ok()?, self.timeout, &signals::is_cancelled)
+                .ok()?
+        };
+        !run_on_a_file.has_read_input && on_a_pipe().is_some_and(|run| !run.has_read_input)
+    }
+
+    fn new_command(&self) -> Command {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]);
-        run(command, input, self.timeout, is_abandoned)
+        command
     }
 }
 
 pub fn run(
     mut command: Command,
-    input: &str,
+    (stdin, mut unread, length): Input,
     timeout: Duration,
     is_abandoned: &dyn Fn() -> bool,
 ) -> io::Result<Option<Run>> {
-    let (stdin, file) = standard_input(input)?;
     command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
     let (mut group, mut pipes): (Group, Pipes) = match platform::spawn(command) {
         Err(_) if is_abandoned() => return Ok(None),
@@ -95,7 +109,7 @@ pub fn run(
         }
     }
     let ending = cut_short.or(captured.is_flood().then_some(Ending::Flooded));
-    let has_read_input = file.is_some_and(|mut file| file.stream_position().is_ok_and(|at| at > 0));
+    let has_read_input = io::copy(&mut unread, &mut io::sink())? < length as u64;
     let (stdout, stderr) = captured.into_streams();
     Ok(Some(Run {
         ending: ending.unwrap_or(Ending::Exited(status)),
@@ -105,20 +119,25 @@ pub fn run(
     }))
 }
 
-/// A file, as at a judge, since fast programs map their input. Our handle shares its position.
-fn standard_input(input: &str) -> io::Result<(Stdio, Option<File>)> {
-    let in_file = || {
-        let mut file = tempfile::tempfile()?;
-        file.write_all(input.as_bytes())?;
-        file.rewind()?;
-        Ok((file.try_clone()?.into(), Some(file)))
+/// The program's handle, ours that shares its position, and the length.
+type Input = (Stdio, Box<dyn Read>, usize);
+
+/// As at a judge, since fast programs map their input.
+fn in_a_file(input: &str) -> io::Result<Input> {
+    let mut file = match tempfile::tempfile() {
+        Err(_) if input.len() <= PIPE_BYTES => return in_a_pipe(input),
+        file => file.map_err(|error| {
+            io::Error::other(format!("no temporary file for the input: {error}"))
+        })?,
     };
-    in_file().or_else(|error: io::Error| {
-        if input.len() > PIPE_BYTES {
-            return Err(io::Error::other(format!("no temporary file for the input: {error}")));
-        }
-        let (reader, mut writer) = io::pipe()?;
-        writer.write_all(input.as_bytes())?;
-        Ok((reader.into(), None))
-    })
+    file.write_all(input.as_bytes())?;
+    file.rewind()?;
+    Ok((file.try_clone()?.into(), Box::new(file), input.len()))
+}
+
+/// As much of the input as fits.
+pub fn in_a_pipe(input: &str) -> io::Result<Input> {
+    let ((reader, mut writer), length) = (io::pipe()?, input.len().min(PIPE_BYTES));
+    writer.write_all(&input.as_bytes()[..length])?;
+    Ok((reader.try_clone()?.into(), Box::new(reader), length))
 }

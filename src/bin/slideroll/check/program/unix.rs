@@ -33,7 +33,9 @@ impl Group {
     /// Leaves the leader unreaped, so that the group's number cannot pass to a stranger.
     pub fn has_exited(&mut self) -> io::Result<bool> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        Ok(waitid(WaitId::Pid(Pid::from_child(&self.leader)), options)?.is_some())
+        let status = waitid(WaitId::Pid(Pid::from_child(&self.leader)), options)?;
+        // macOS also reports a child that is only stopped, as by Ctrl-Z.
+        Ok(status.is_some_and(|status| status.exited() || status.killed() || status.dumped()))
     }
 
     pub fn end(&mut self) -> io::Result<ExitStatus> {
