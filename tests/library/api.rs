@@ -343,3 +343,40 @@ fn tables() -> Result<(), Box<dyn Error>> {
     assert_eq!((allowed.len(), winning.len()), (3, 2));
     Ok(())
 }
+
+const _: &[()] = &[
+    error::<tiles::LookaheadError>(),
+    value::<slideroll::dice::Connectivity>(),
+    value::<text::Cells>(),
+    shared::<text::HeaderlessBoard>(),
+];
+
+#[test]
+fn batches_and_batched_searches() -> Result<(), Box<dyn Error>> {
+    use tiles::{Advice, Batch, BatchGame, Endgames, Lookahead};
+
+    let odds = SpawnOdds::default();
+    let mut batch = Batch::new(1, 3, [7u64])?;
+    batch.end_on_idle(false).restart_when_ended(false).odds(odds);
+    batch.winning_tile(Some(8u64)).step_limit(Some(1u32)).start_boards(&[2, 2, 0])?;
+    batch.restart(0, None::<u64>)?;
+    batch.step(&[Left])?;
+    let BatchGame { generator, score, reward, has_ended, is_truncated, steps, .. } =
+        batch.games()[0];
+    assert_eq!((score, reward, has_ended, is_truncated, steps), (8u64, 8u64, true, true, 1u32));
+    batch.replace(&[0usize], &[1, 0, 0], &[BatchGame::from_parts(generator, 0, false)])?;
+    let mut cells = [0u8; 3];
+    Batch::resume(1, 3, &[1, 0, 0], batch.games().to_vec())?.write_exponents(&mut cells)?;
+    assert_eq!((cells, batch.games()[0].legal_moves.len()), ([1, 0, 0], 1));
+
+    let mut lookahead = Lookahead::<Board>::new(0u8, 0f64, odds);
+    lookahead.memory_limit(1 << 20).add(&"2 .".parse()?)?;
+    let advice: Vec<Advice> = lookahead.advice(&vec![3f64; lookahead.afterstates().len()])?;
+    assert_eq!(advice[0].values[2], Some(3.0));
+    lookahead.clear();
+    assert!(lookahead.memory() == 0usize && Endgames::serve(4, 4, odds));
+
+    let corners = slideroll::dice::Connectivity::Eight;
+    assert_eq!(Regions::of_values(2, 2, &["a", "b", "b", "a"], corners)?.count(), 2);
+    Ok(())
+}

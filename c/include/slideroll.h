@@ -1,0 +1,335 @@
+// slideroll: exact engines for 2048 and for a die rolling over a scored grid.
+// Generated from c/src by cbindgen. The manual is docs/c.md. MIT OR Apache-2.0.
+//
+// - A call that can fail returns a status, and slideroll_last_error() then says why. It writes no
+//   result, except that a new handle is set to NULL.
+// - You own every buffer, and no pointer is kept after a call. A pointer must be valid for the length
+//   that comes with it, and must not overlap one that is written. Text is UTF-8 and ends in a NUL.
+// - NULL is refused, except by the functions that free a handle.
+// - Any number of threads may share a handle that a function takes as const. One at a time may use
+//   any other.
+
+#ifndef SLIDEROLL_H
+#define SLIDEROLL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How a call ended. Later versions may add statuses.
+typedef enum SliderollStatus {
+  SLIDEROLL_STATUS_OK = 0,
+  SLIDEROLL_STATUS_NULL_POINTER = 1,
+  // An array is not as long as the shape or the batch needs.
+  SLIDEROLL_STATUS_WRONG_LENGTH = 2,
+  SLIDEROLL_STATUS_INVALID_ARGUMENT = 3,
+  // Two tiles of 32768 would merge on a raw board.
+  SLIDEROLL_STATUS_OVERFLOW = 4,
+  // The board does not fit the table's formation.
+  SLIDEROLL_STATUS_NOT_IN_TABLE = 5,
+  // A file cannot be read or written, or is no whole table.
+  SLIDEROLL_STATUS_FILE = 6,
+  // The system or your cap refused the memory.
+  SLIDEROLL_STATUS_OUT_OF_MEMORY = 7,
+  // A bug in the library. Free the handles that the call had.
+  SLIDEROLL_STATUS_INTERNAL = 8,
+} SliderollStatus;
+
+// The numbers of the moves. For the die, north is up.
+typedef enum SliderollDirection {
+  SLIDEROLL_DIRECTION_LEFT = 0,
+  SLIDEROLL_DIRECTION_UP = 1,
+  SLIDEROLL_DIRECTION_RIGHT = 2,
+  SLIDEROLL_DIRECTION_DOWN = 3,
+} SliderollDirection;
+
+// The numbers of a die's sides.
+typedef enum SliderollFace {
+  SLIDEROLL_FACE_TOP = 0,
+  SLIDEROLL_FACE_NORTH = 1,
+  SLIDEROLL_FACE_EAST = 2,
+  SLIDEROLL_FACE_SOUTH = 3,
+  SLIDEROLL_FACE_WEST = 4,
+  SLIDEROLL_FACE_BOTTOM = 5,
+} SliderollFace;
+
+// Games of one shape. Each depends only on its seed and its moves, in this and every later version.
+typedef struct SliderollBatch SliderollBatch;
+
+// The tables that make play on 4x4 with the real game's odds far stronger.
+typedef struct SliderollEndgames SliderollEndgames;
+
+// Gives hints for boards of any shape. Keep it from move to move, since it owns a cache.
+typedef struct SliderollPlayer SliderollPlayer;
+
+// The exact value of every move on a small board, or in an endgame formation.
+typedef struct SliderollTable SliderollTable;
+
+// The weight with which each exponent spawns, for up to eight of them. All zeros stand for the real
+// game's, where weights[1] is 9 and weights[2] is 1.
+typedef struct SliderollOdds {
+  double weights[16];
+} SliderollOdds;
+
+// The rules of a batch. With all zeros they are the real game's.
+typedef struct SliderollRules {
+  struct SliderollOdds odds;
+  // A move that leaves this face value or a larger one ends the game.
+  uint64_t winning_tile;
+  // A game is truncated after this many steps, idle ones too.
+  uint32_t step_limit;
+  // Whether a move that changes nothing ends the game. If not, it is passed over.
+  bool end_on_idle;
+  // Whether a finished game starts again at the next step, in place of its move. If not, it stays.
+  bool restart_when_ended;
+} SliderollRules;
+
+// All of one game but its board.
+typedef struct SliderollGame {
+  uint64_t score;
+  // That of the last step.
+  uint64_t reward;
+  // Bit 0 for left, up to bit 3 for down.
+  uint32_t legal_moves;
+  bool has_ended;
+  bool is_truncated;
+} SliderollGame;
+
+// Cells in reading order. A board holds exponents: 0 if empty, 1 for a 2. Its sides are 1 to 64.
+typedef struct SliderollGrid {
+  const uint8_t *cells;
+  // It must be rows times columns.
+  size_t length;
+  size_t rows;
+  size_t columns;
+} SliderollGrid;
+
+// What stops a search early. A zero sets no limit.
+typedef struct SliderollLimits {
+  double seconds;
+  uint64_t nodes;
+  // Bytes for its caches, or 0 for the default. Too few cost only time.
+  size_t memory;
+} SliderollLimits;
+
+// The best tile, and moves that make it.
+typedef struct SliderollPlay {
+  // A face value, such as 2048.
+  uint64_t tile;
+  // No larger tile can be made. It is above `tile` only if the search was stopped.
+  uint64_t upper_bound;
+  // Whether a limit ended the search. The moves may then not be the fewest.
+  bool stopped;
+  // How many of the moves are set.
+  size_t length;
+  uint8_t moves[255];
+} SliderollPlay;
+
+// Where a die is, where it will go, and what it shows.
+typedef struct SliderollPose {
+  // From 0.
+  size_t row;
+  size_t column;
+  // A direction.
+  uint32_t heading;
+  // By side: top, north, east, south, west, bottom.
+  uint8_t faces[6];
+} SliderollPose;
+
+// The end of a walk.
+typedef struct SliderollFinish {
+  // The score is score_high * 2^64 + score_low.
+  uint64_t score_high;
+  uint64_t score_low;
+  // The same in decimal, with a NUL at its end.
+  char score_text[40];
+  // A walk from here goes on where this one ended.
+  struct SliderollPose pose;
+} SliderollFinish;
+
+// The best move, and the value of each.
+typedef struct SliderollHint {
+  // A direction, or -1 if the game is over.
+  int32_t direction;
+  // By direction, with NaN for a move that is not legal. A search's compare only with each other.
+  double values[4];
+  // Whether the values are a table's: the chance of its goal, or the score to come.
+  bool from_table;
+  // Whether a limit ended the search.
+  bool stopped;
+} SliderollHint;
+
+// A board after a move, before any tile spawns. A move that is not legal leaves the board as it was.
+typedef struct SliderollAfterstate {
+  uint64_t board;
+  // The sum of the tiles that the merges made.
+  uint64_t reward;
+} SliderollAfterstate;
+
+// All four, by direction.
+typedef struct SliderollAfterstates {
+  uint64_t boards[4];
+  uint64_t rewards[4];
+} SliderollAfterstates;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// A new game for each seed, with two spawned tiles.
+enum SliderollStatus slideroll_batch_new(size_t rows,
+                                         size_t columns,
+                                         const uint64_t *seeds,
+                                         size_t count,
+                                         struct SliderollRules rules,
+                                         struct SliderollBatch **batch);
+
+// Makes each game's move, and spawns a tile where that changed the board. A finished game needs one too.
+enum SliderollStatus slideroll_batch_step(struct SliderollBatch *batch,
+                                          const uint8_t *directions,
+                                          size_t count);
+
+// Writes the exponents of all boards, one after another. `length` is count times rows times columns.
+enum SliderollStatus slideroll_batch_boards(const struct SliderollBatch *batch,
+                                            uint8_t *exponents,
+                                            size_t length);
+
+// Writes the rest of each game.
+enum SliderollStatus slideroll_batch_games(const struct SliderollBatch *batch,
+                                           struct SliderollGame *games,
+                                           size_t count);
+
+// Starts the game at `index` again, as a new batch would from this seed.
+enum SliderollStatus slideroll_batch_restart(struct SliderollBatch *batch,
+                                             size_t index,
+                                             uint64_t seed);
+
+// Starts the game at `index` from a board and a score. It keeps its random numbers to come.
+enum SliderollStatus slideroll_batch_start_from(struct SliderollBatch *batch,
+                                                size_t index,
+                                                struct SliderollGrid board,
+                                                uint64_t score);
+
+void slideroll_batch_free(struct SliderollBatch *batch);
+
+// The largest tile that at most `moves` moves can make, with no spawns. The result has no moves.
+// With 0 threads, a large search uses all cores.
+enum SliderollStatus slideroll_best_tile(struct SliderollGrid board,
+                                         uint32_t moves,
+                                         struct SliderollLimits limits,
+                                         size_t threads,
+                                         struct SliderollPlay *result);
+
+// That tile, and the fewest moves that make it. With many moves to spare, this takes far longer.
+enum SliderollStatus slideroll_best_play(struct SliderollGrid board,
+                                         uint32_t moves,
+                                         struct SliderollLimits limits,
+                                         size_t threads,
+                                         struct SliderollPlay *result);
+
+// The puzzle's start: the top left cell, heading east, with 1 on top, 2 to the north and 3 to the east.
+struct SliderollPose slideroll_dice_start(void);
+
+// The exact score of any number of rolls, on a grid of at least 2x2 and at most 2^28 cells.
+enum SliderollStatus slideroll_dice_score(struct SliderollGrid grid,
+                                          struct SliderollPose start,
+                                          uint64_t rolls,
+                                          struct SliderollFinish *result);
+
+// Labels the regions of equal numbers that touch by a side: from 0, in reading order of their first cells.
+// Each cell gets its label and its region's size, so `length` is the grid's. `count` gets their number.
+enum SliderollStatus slideroll_dice_regions(struct SliderollGrid grid,
+                                            uint32_t *labels,
+                                            uint32_t *sizes,
+                                            size_t length,
+                                            size_t *count);
+
+// The orientation after a roll. They are numbered 0 to 23, where 0 is no rotation. The other numbers
+// may change between versions, so do not store them.
+enum SliderollStatus slideroll_orientation_roll(uint32_t orientation,
+                                                uint32_t direction,
+                                                uint32_t *result);
+
+// Which face is now at a side, by the side where it was in orientation 0.
+enum SliderollStatus slideroll_orientation_face(uint32_t orientation,
+                                                uint32_t side,
+                                                uint32_t *result);
+
+// `effort` is the budget of nodes for a move, or 0 for the default. The limits hold for each hint.
+enum SliderollStatus slideroll_player_new(uint64_t effort,
+                                          struct SliderollOdds odds,
+                                          struct SliderollLimits limits,
+                                          struct SliderollPlayer **player);
+
+// Makes the player use the tables where they fit. It keeps them alive, so you may free your handle.
+enum SliderollStatus slideroll_player_use_endgames(struct SliderollPlayer *player,
+                                                   const struct SliderollEndgames *endgames);
+
+// Searches on the calling thread.
+enum SliderollStatus slideroll_player_hint(struct SliderollPlayer *player,
+                                           struct SliderollGrid board,
+                                           struct SliderollHint *result);
+
+void slideroll_player_free(struct SliderollPlayer *player);
+
+// Opens the tables in a folder. With `build`, those that are missing or damaged are built on that many
+// threads, or with 0 on all cores: 1.2 GB, and a minute of processor time. Without, nothing is written.
+enum SliderollStatus slideroll_endgames_open(const char *folder,
+                                             bool build,
+                                             size_t threads,
+                                             struct SliderollEndgames **endgames);
+
+void slideroll_endgames_free(struct SliderollEndgames *endgames);
+
+// Makes one move on a raw board, where the four bits from 16 * row + 4 * column hold an exponent.
+enum SliderollStatus slideroll_raw_move(uint64_t board,
+                                        uint32_t direction,
+                                        struct SliderollAfterstate *result);
+
+// Makes all four moves. It fails if any of them overflows.
+enum SliderollStatus slideroll_raw_moves(uint64_t board, struct SliderollAfterstates *result);
+
+// The moves that change the board: bit 0 for left, up to bit 3 for down.
+uint32_t slideroll_raw_legal_moves(uint64_t board);
+
+// Adds a 2, or one time in ten a 4. All 64 bits of `random` must be random. A full board stays so.
+uint64_t slideroll_raw_spawn(uint64_t board, uint64_t random);
+
+// The least word among the board's eight symmetric forms.
+uint64_t slideroll_raw_canonical(uint64_t board);
+
+// Why this thread's last failed call failed, or "" if none has. It is valid until the next one fails.
+const char *slideroll_last_error(void);
+
+// Solves a board such as "3x3", or a drawing such as "XXX./XXX./..../....". `goal` is a face value, or 0
+// to play for the score. A 0 also stands for no largest sum, all cores, and the default cap in bytes.
+enum SliderollStatus slideroll_table_build(const char *formation,
+                                           uint64_t goal,
+                                           uint64_t max_sum,
+                                           struct SliderollOdds odds,
+                                           size_t threads,
+                                           size_t memory,
+                                           struct SliderollTable **table);
+
+// Opens a saved table, and reads only what probes need.
+enum SliderollStatus slideroll_table_open(const char *path, struct SliderollTable **table);
+
+// Writes the file whole or not at all.
+enum SliderollStatus slideroll_table_save(const struct SliderollTable *table, const char *path);
+
+// The value of a new game, or NaN unless the formation is a whole board.
+enum SliderollStatus slideroll_table_start_value(const struct SliderollTable *table,
+                                                 double *result);
+
+// The exact values for a board in any symmetry. A legal move that the formation forbids is worth 0.
+enum SliderollStatus slideroll_table_probe(const struct SliderollTable *table,
+                                           struct SliderollGrid board,
+                                           struct SliderollHint *result);
+
+void slideroll_table_free(struct SliderollTable *table);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* SLIDEROLL_H */

@@ -1,0 +1,127 @@
+//! The best move of the real game.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use engine::tiles::{self, EndgameError, Source};
+
+use crate::arguments::{Grid, Limits, Odds, nonzero, text};
+use crate::status::{Error, Status, call, call_into, call_new, not_null};
+use crate::tables::{build_error, builder};
+
+/// Gives hints for boards of any shape. Keep it from move to move, since it owns a cache.
+pub struct Player(tiles::Player);
+
+/// The tables that make play on 4x4 with the real game's odds far stronger.
+pub struct Endgames(Arc<tiles::Endgames>);
+
+/// The best move, and the value of each.
+#[repr(C)]
+pub struct Hint {
+    /// A direction, or -1 if the game is over.
+    pub direction: i32,
+    /// By direction, with NaN for a move that is not legal. A search's compare only with each other.
+    pub values: [f64; 4],
+    /// Whether the values are a table's: the chance of its goal, or the score to come.
+    pub from_table: bool,
+    /// Whether a limit ended the search.
+    pub stopped: bool,
+}
+
+pub fn hint_of(best: Option<engine::Direction>, values: [Option<f64>; 4]) -> Hint {
+    let direction = best.map_or(-1, |best| best.index() as i32);
+    Hint {
+        direction,
+        values: values.map(|value| value.unwrap_or(f64::NAN)),
+        from_table: true,
+        stopped: false,
+    }
+}
+
+fn endgame_error(error: EndgameError) -> Error {
+    match error {
+        EndgameError::Build(cause) => build_error(cause),
+        _ => Status::File.because(error),
+    }
+}
+
+/// `effort` is the budget of nodes for a move, or 0 for the default. The limits hold for each hint.
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_player_new(
+    effort: u64,
+    odds: Odds,
+    limits: Limits,
+    player: Option<&mut MaybeUninit<*mut Player>>,
+) -> Status {
+    call_new(player, || {
+        let mut player = tiles::Player::new();
+        player.odds(odds.checked()?).time_limit(limits.time()?).node_limit(nonzero(limits.nodes));
+        if let Some(nodes) = nonzero(effort) {
+            player.effort(nodes);
+        }
+        if let Some(bytes) = nonzero(limits.memory) {
+            player.memory_limit(bytes);
+        }
+        Ok(Player(player))
+    })
+}
+
+/// Makes the player use the tables where they fit. It keeps them alive, so you may free your handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_player_use_endgames(
+    player: Option<&mut Player>,
+    endgames: Option<&Endgames>,
+) -> Status {
+    call(|| {
+        not_null(player, "player")?.0.endgames(not_null(endgames, "endgames")?.0.clone());
+        Ok(())
+    })
+}
+
+/// Searches on the calling thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn slideroll_player_hint(
+    player: Option<&mut Player>,
+    board: Grid,
+    result: Option<&mut MaybeUninit<Hint>>,
+) -> Status {
+    call_into(result, || {
+        // SAFETY: the caller promises that the cells are valid.
+        let board = unsafe { board.board() }?;
+        let hint = not_null(player, "player")?.0.best_move(&board).map_err(endgame_error)?;
+        let (from_table, stopped) = (hint.source == Source::Table, hint.stopped.is_some());
+        Ok(Hint { from_table, stopped, ..hint_of(hint.best, hint.values) })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_player_free(player: Option<Box<Player>>) {
+    drop(player);
+}
+
+/// Opens the tables in a folder. With `build`, those that are missing or damaged are built on that many
+/// threads, or with 0 on all cores: 1.2 GB, and a minute of processor time. Without, nothing is written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn slideroll_endgames_open(
+    folder: *const c_char,
+    build: bool,
+    threads: usize,
+    endgames: Option<&mut MaybeUninit<*mut Endgames>>,
+) -> Status {
+    call_new(endgames, || {
+        // SAFETY: the caller promises that the text is valid.
+        let folder = unsafe { text(folder, "folder") }?;
+        let tables = if build {
+            tiles::Endgames::open_or_build(folder, builder(threads, 0), |_| ())
+        } else {
+            tiles::Endgames::open(folder)
+        };
+        Ok(Endgames(Arc::new(tables.map_err(endgame_error)?)))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_endgames_free(endgames: Option<Box<Endgames>>) {
+    drop(endgames);
+}

@@ -1,0 +1,121 @@
+//! Exact tables.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use engine::tiles::tablebase::{self, BuildError, FileError, Formation, ProbeError, TableBuilder};
+
+use crate::arguments::{Grid, Odds, nonzero, text};
+use crate::player::{Hint, hint_of};
+use crate::status::{Error, Status, call, call_into, call_new, invalid, not_null};
+
+/// The exact value of every move on a small board, or in an endgame formation.
+pub struct Table(tablebase::Table);
+
+pub fn builder(threads: usize, memory: usize) -> TableBuilder {
+    let mut builder = TableBuilder::new();
+    builder.threads(threads);
+    if let Some(bytes) = nonzero(memory) {
+        builder.memory_limit(bytes);
+    }
+    builder
+}
+
+pub fn build_error(error: BuildError) -> Error {
+    match error {
+        BuildError::TooLarge { .. } | BuildError::OutOfMemory { .. } => {
+            Status::OutOfMemory.because(error)
+        }
+        _ => invalid(error),
+    }
+}
+
+fn file_error(path: &str, cause: FileError) -> Error {
+    Status::File.because(format_args!("{path}: {cause}"))
+}
+
+/// Solves a board such as "3x3", or a drawing such as "XXX./XXX./..../....". `goal` is a face value, or 0
+/// to play for the score. A 0 also stands for no largest sum, all cores, and the default cap in bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn slideroll_table_build(
+    formation: *const c_char,
+    goal: u64,
+    max_sum: u64,
+    odds: Odds,
+    threads: usize,
+    memory: usize,
+    table: Option<&mut MaybeUninit<*mut Table>>,
+) -> Status {
+    call_new(table, || {
+        // SAFETY: the caller promises that the text is valid.
+        let drawing = unsafe { text(formation, "formation") }?;
+        let mut formation =
+            drawing.parse::<Formation>().map_err(invalid)?.with_odds(odds.checked()?);
+        if let Some(tile) = nonzero(goal) {
+            formation = formation.with_goal(tile).map_err(invalid)?;
+        }
+        if let Some(sum) = nonzero(max_sum) {
+            formation = formation.with_max_sum(sum);
+        }
+        builder(threads, memory).build(&formation).map(Table).map_err(build_error)
+    })
+}
+
+/// Opens a saved table, and reads only what probes need.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn slideroll_table_open(
+    path: *const c_char,
+    table: Option<&mut MaybeUninit<*mut Table>>,
+) -> Status {
+    call_new(table, || {
+        // SAFETY: the caller promises that the text is valid.
+        let path = unsafe { text(path, "path") }?;
+        tablebase::Table::open(path).map(Table).map_err(|cause| file_error(path, cause))
+    })
+}
+
+/// Writes the file whole or not at all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn slideroll_table_save(
+    table: Option<&Table>,
+    path: *const c_char,
+) -> Status {
+    call(|| {
+        // SAFETY: the caller promises that the text is valid.
+        let path = unsafe { text(path, "path") }?;
+        not_null(table, "table")?.0.save(path).map_err(|cause| file_error(path, cause))
+    })
+}
+
+/// The value of a new game, or NaN unless the formation is a whole board.
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_table_start_value(
+    table: Option<&Table>,
+    result: Option<&mut MaybeUninit<f64>>,
+) -> Status {
+    call_into(result, || Ok(not_null(table, "table")?.0.start_value().unwrap_or(f64::NAN)))
+}
+
+/// The exact values for a board in any symmetry. A legal move that the formation forbids is worth 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn slideroll_table_probe(
+    table: Option<&Table>,
+    board: Grid,
+    result: Option<&mut MaybeUninit<Hint>>,
+) -> Status {
+    call_into(result, || {
+        // SAFETY: the caller promises that the cells are valid.
+        let board = unsafe { board.board() }?;
+        let probe = not_null(table, "table")?.0.probe(&board).map_err(|error| match error {
+            ProbeError::File(_) => Status::File.because(error),
+            ProbeError::OutOfMemory => Status::OutOfMemory.because(error),
+            _ => Status::NotInTable.because(error),
+        })?;
+        Ok(hint_of(probe.best, probe.values))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_table_free(table: Option<Box<Table>>) {
+    drop(table);
+}

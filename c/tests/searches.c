@@ -1,0 +1,151 @@
+// The best tile, the player and tables: searches [ENDGAMES]. With a folder, the endgame tables are built too.
+
+#include <math.h>
+#include <pthread.h>
+
+#include "expect.h"
+
+static const uint8_t BOARD[] = {1, 0, 1, 2, 0, 0, 0, 3, 4, 0, 0, 0, 5, 0, 2, 0};
+static const uint8_t OVER[] = {1, 2, 2, 1};
+
+static void best_tiles(void) {
+    SliderollPlay play;
+    OK(slideroll_best_play(GRID(BOARD, 4, 4), 5, NO_LIMITS, 1, &play));
+    EXPECT(play.tile == 64 && play.upper_bound == 64 && !play.stopped && play.length == 5);
+    EXPECT(!memcmp(play.moves, (uint8_t[]){LEFT, LEFT, UP, UP, UP}, 5));
+    OK(slideroll_best_tile(GRID(BOARD, 4, 4), 4, (SliderollLimits){INFINITY, 0, 1}, 2, &play));
+    EXPECT(play.tile == 32 && play.length == 0);
+
+    uint8_t crowded[400];
+    for (unsigned cell = 0; cell < 400; cell++) crowded[cell] = 1 + (cell * cell * 2654435761u >> 16) % 10;
+    for (int by_time = 0; by_time < 2; by_time++) {
+        OK(slideroll_best_tile(GRID(crowded, 20, 20), 25, (SliderollLimits){by_time * 1e-9, !by_time, 0}, 1, &play));
+        EXPECT(play.stopped && play.tile < play.upper_bound);
+    }
+
+    REFUSED(slideroll_best_tile(GRID(BOARD, 4, 4), 256, NO_LIMITS, 1, &play), INVALID_ARGUMENT, "256");
+    REFUSED(slideroll_best_tile(GRID(BOARD, 4, 4), 5, (SliderollLimits){NAN, 0, 0}, 1, &play), INVALID_ARGUMENT, "seconds");
+    REFUSED(slideroll_best_tile(GRID(BOARD, 0, 4), 5, NO_LIMITS, 1, &play), INVALID_ARGUMENT, "0");
+    REFUSED(slideroll_best_play((SliderollGrid){BOARD, 16, 4, 5}, 5, NO_LIMITS, 1, &play), WRONG_LENGTH, "20, not 16");
+    REFUSED(slideroll_best_play((SliderollGrid){BOARD, SIZE_MAX, SIZE_MAX, 2}, 5, NO_LIMITS, 1, &play), WRONG_LENGTH, "cells");
+    REFUSES_NULL(slideroll_best_play(GRID(NULL, 4, 4), 5, NO_LIMITS, 1, &play));
+    REFUSES_NULL(slideroll_best_play(GRID(BOARD, 4, 4), 5, NO_LIMITS, 1, NULL));
+    REFUSES_NULL(slideroll_best_tile(GRID(BOARD, 4, 4), 5, NO_LIMITS, 1, NULL));
+}
+
+static SliderollHint hint_for(SliderollGrid board, uint64_t effort, SliderollOdds odds, SliderollLimits limits) {
+    SliderollPlayer *player;
+    SliderollHint hint;
+    OK(slideroll_player_new(effort, odds, limits, &player));
+    OK(slideroll_player_hint(player, board, &hint));
+    slideroll_player_free(player);
+    return hint;
+}
+
+static void hints(void) {
+    const uint8_t cells[] = {1, 2, 3, 2, 3, 4, 0, 0, 1};
+    SliderollHint hint = hint_for(GRID(cells, 3, 3), 999, USUAL_ODDS, NO_LIMITS);
+    EXPECT(isnan(hint.values[UP]) && isnan(hint.values[RIGHT]) && !hint.from_table && !hint.stopped);
+    EXPECT(hint.direction == (hint.values[LEFT] >= hint.values[DOWN] ? LEFT : DOWN));
+    EXPECT(hint.values[LEFT] == hint_for(GRID(cells, 3, 3), 999, (SliderollOdds){{0, 9, 1}}, NO_LIMITS).values[LEFT]);
+    EXPECT(hint.values[LEFT] != hint_for(GRID(cells, 3, 3), 999, (SliderollOdds){{0, 1, 9}}, NO_LIMITS).values[LEFT]);
+    EXPECT(hint_for(GRID(OVER, 2, 2), 0, USUAL_ODDS, NO_LIMITS).direction == -1);
+    EXPECT(hint_for(GRID(BOARD, 4, 4), UINT64_MAX, USUAL_ODDS, (SliderollLimits){0, 100, 1 << 20}).stopped);
+
+    SliderollPlayer *player;
+    SliderollEndgames *endgames;
+    REFUSED(slideroll_player_new(0, (SliderollOdds){{0, -1}}, NO_LIMITS, &player), INVALID_ARGUMENT, "odds");
+    REFUSED(slideroll_player_new(0, USUAL_ODDS, (SliderollLimits){-1, 0, 0}, &player), INVALID_ARGUMENT, "seconds");
+    REFUSES_NULL(slideroll_player_new(0, USUAL_ODDS, NO_LIMITS, NULL));
+    REFUSES_NULL(slideroll_player_hint(player, GRID(OVER, 2, 2), &hint));
+    slideroll_player_free(player);
+    OK(slideroll_player_new(0, USUAL_ODDS, NO_LIMITS, &player));
+    REFUSES_NULL(slideroll_player_hint(player, GRID(OVER, 2, 2), NULL));
+    REFUSED(slideroll_player_hint(player, GRID(((uint8_t[]){64, 0}), 1, 2), &hint), INVALID_ARGUMENT, "64");
+    REFUSED(slideroll_endgames_open("no-such-folder", false, 0, &endgames), FILE, "no-such-folder");
+    REFUSED(slideroll_endgames_open("/dev/null/folder", true, 0, &endgames), FILE, "/dev/null");
+    REFUSES_NULL(slideroll_endgames_open(NULL, false, 0, &endgames));
+    REFUSES_NULL(slideroll_endgames_open(".", false, 0, NULL));
+    REFUSES_NULL(slideroll_player_use_endgames(player, endgames));
+    REFUSES_NULL(slideroll_player_use_endgames(NULL, endgames));
+    slideroll_endgames_free(endgames);
+    slideroll_player_free(player);
+}
+
+static void hints_from_endgames(const char *folder) {
+    const uint8_t cells[] = {14, 13, 12, 2, 9, 10, 11, 1, 3, 2, 1, 0, 1, 0, 0, 0};
+    SliderollPlayer *player;
+    SliderollHint hint;
+    OK(slideroll_player_new(0, USUAL_ODDS, NO_LIMITS, &player));
+    for (int build = 1; build >= 0; build--) {
+        SliderollEndgames *endgames;
+        OK(slideroll_endgames_open(folder, build, 2, &endgames));
+        OK(slideroll_player_use_endgames(player, endgames));
+        slideroll_endgames_free(endgames);
+        OK(slideroll_player_hint(player, GRID(cells, 4, 4), &hint));
+        EXPECT(hint.from_table && hint.values[hint.direction] > 0.5 && hint.values[hint.direction] <= 1);
+    }
+    slideroll_player_free(player);
+}
+
+// Gives the table back if a merge into 32 wins, and the thread has a message of its own.
+static void *probe(void *table) {
+    SliderollHint hint;
+    SliderollStatus status = slideroll_table_probe(table, GRID(((uint8_t[]){4, 4, 1, 2}), 2, 2), &hint);
+    return !status && !*slideroll_last_error() && hint.from_table && hint.direction == LEFT && hint.values[LEFT] == 1 && isnan(hint.values[UP]) ? table : NULL;
+}
+
+static void tables(void) {
+    const char *path = "2x2.table";
+    SliderollTable *built, *table;
+    SliderollHint hint;
+    double value;
+    OK(slideroll_table_build("2x2", 32, 0, USUAL_ODDS, 1, 0, &built));
+    OK(slideroll_table_save(built, path));
+    OK(slideroll_table_open(path, &table));
+    OK(slideroll_table_start_value(table, &value));
+    EXPECT(value > 0.08288 && value < 0.08289);
+    REFUSED(slideroll_table_probe(table, GRID(BOARD, 4, 4), &hint), NOT_IN_TABLE, "another shape");
+    pthread_t threads[3];
+    void *result;
+    for (int thread = 0; thread < 3; thread++) EXPECT(!pthread_create(&threads[thread], NULL, probe, thread ? table : built));
+    for (int thread = 0; thread < 3; thread++) EXPECT(!pthread_join(threads[thread], &result) && result);
+
+    REFUSED(slideroll_table_save(table, "no-such-folder/table"), FILE, "no-such-folder");
+    REFUSES_NULL(slideroll_table_save(table, NULL));
+    REFUSES_NULL(slideroll_table_start_value(table, NULL));
+    REFUSES_NULL(slideroll_table_probe(table, GRID(OVER, 2, 2), NULL));
+    slideroll_table_free(built);
+    slideroll_table_free(table);
+
+    // With only 2s, the sum is past 8 before a 16 can be made.
+    OK(slideroll_table_build("2x2", 16, 8, (SliderollOdds){{0, 1}}, 1, 0, &table));
+    OK(slideroll_table_start_value(table, &value));
+    EXPECT(value == 0);
+    slideroll_table_free(table);
+
+    FILE *file = fopen(path, "w");
+    EXPECT(file && fputs("no table", file) >= 0 && !fclose(file));
+    REFUSED(slideroll_table_open(path, &table), FILE, path);
+    EXPECT(!remove(path));
+    REFUSED(slideroll_table_open("\xff", &table), INVALID_ARGUMENT, "UTF-8");
+    REFUSED(slideroll_table_build("5x5", 0, 0, USUAL_ODDS, 1, 0, &table), INVALID_ARGUMENT, "4");
+    REFUSED(slideroll_table_build("2x2", 5, 0, USUAL_ODDS, 1, 0, &table), INVALID_ARGUMENT, "5");
+    REFUSED(slideroll_table_build("2x3", 0, 0, USUAL_ODDS, 1, 1, &table), OUT_OF_MEMORY, "need");
+    REFUSES_NULL(slideroll_table_build(NULL, 0, 0, USUAL_ODDS, 1, 0, &table));
+    REFUSES_NULL(slideroll_table_build("2x2", 0, 0, USUAL_ODDS, 1, 0, NULL));
+    REFUSES_NULL(slideroll_table_open(NULL, &table));
+    REFUSES_NULL(slideroll_table_open(path, NULL));
+    REFUSES_NULL(slideroll_table_save(table, path));
+    REFUSES_NULL(slideroll_table_start_value(table, &value));
+    REFUSES_NULL(slideroll_table_probe(table, GRID(OVER, 2, 2), &hint));
+    slideroll_table_free(table);
+}
+
+int main(int count, char **arguments) {
+    best_tiles();
+    hints();
+    tables();
+    if (count > 1) hints_from_endgames(arguments[1]);
+    return failures > 0;
+}
