@@ -45,7 +45,7 @@ fn a_direction_is_named_only_if_its_move_is_wrong() {
 #[test]
 fn a_hang_bears_out_no_name() {
     for habits in ["none debugs hangs-unless-stuck", "stuck hangs-unless-stuck"] {
-        let report = check("tiles", habits, "--timeout 0.2 --cases 20").json();
+        let report = check("tiles", habits, "--timeout 0.2").json();
         assert!(report["counterexample"]["mistake"].is_null(), "{report}");
         assert!(clues(&report).last().unwrap().starts_with("It also timed out"), "{report}");
     }
@@ -74,7 +74,7 @@ fn answers_that_vary_are_called_that_and_nothing_else() {
 #[test]
 fn a_wrong_table_of_faces_points_at_the_die() {
     let said = clues(&check("dice", "north-spins-too", "").json()).join(" ");
-    assert!(said.contains("look at the die's faces"), "{said}");
+    assert!(said.contains("its die's faces"), "{said}");
     let said = clues(&check("dice", "never-grows-north", "").json()).join(" ");
     assert!(said.contains("too small a region") && !said.contains("faces"), "{said}");
 }

@@ -95,13 +95,19 @@ fn region_scoring(scored: i128, case: &Case, roll: &Roll) -> Option<usize> {
     (1..=case.shape.area()).find(|&size| size as i128 * i128::from(roll.step.number) == scored)
 }
 
+/// Says nothing if both a way and a region would do, since one of the two is then right code.
 fn what_would_score(scored: i128, case: &Case, roll: &Roll, die: Die) -> String {
     let going = |(way, cell)| format!("going {} to cell {}", compass(way), notation::cell(cell));
-    let ways = ways_scoring(scored, case, roll, die).into_iter().map(going);
-    let region = region_scoring(scored, case, roll)
-        .map(|size| format!("the right cell with a region of {size}"));
-    let causes = ways.chain(region).join(", or from ");
-    if causes.is_empty() { causes } else { format!(" It would get that from {causes}.") }
+    let ways = ways_scoring(scored, case, roll, die).into_iter().map(going).join(" or ");
+    let may_have_stayed =
+        case.rolls > 1 && points_by_cell(case, die).contains(&(roll.from, scored));
+    match region_scoring(scored, case, roll) {
+        None if !ways.is_empty() => format!(" It would get that from {ways}."),
+        Some(size) if ways.is_empty() && !may_have_stayed => {
+            format!(" It would get that from the right cell with a region of {size}.")
+        }
+        _ => String::new(),
+    }
 }
 
 /// What is true of the last of these rolls: of its way, and of its region. Each completes "rolls".
@@ -198,7 +204,7 @@ fn common_traits(walks: &[Observation], die: Die) -> Vec<String> {
     let on = |count| format!("On {count} of {grids} failing grids, the first wrong roll scores");
     if does_stray {
         let is_explained = is_wrong_at_once || sentences.iter().any(|said| said.contains("bounce"));
-        let advice = " The cells and regions before were right, so look at the die's faces, and at the turn that its bottom face decides.";
+        let advice = " The rolls before scored right, so compare its die's faces and headings with the table below.";
         let advice = if is_explained { "" } else { advice };
         sentences.push(format!("{} as another neighbour would.{advice}", on(strays)));
     } else if does_miscount {
