@@ -86,11 +86,15 @@ typedef struct SliderollRules {
 
 // All of one game but its board.
 typedef struct SliderollGame {
+  // The whole state of its random numbers.
+  uint64_t generator;
   uint64_t score;
   // That of the last step.
   uint64_t reward;
   // Bit 0 for left, up to bit 3 for down.
   uint32_t legal_moves;
+  // They are counted only under a step limit.
+  uint32_t steps;
   bool has_ended;
   bool is_truncated;
 } SliderollGame;
@@ -149,11 +153,13 @@ typedef struct SliderollFinish {
 
 // The best move, and the value of each.
 typedef struct SliderollHint {
-  // A direction, or -1 if the game is over.
+  // A direction, or -1 if the game is over. The search may pick among a table's nearly equal moves.
   int32_t direction;
   // By direction, with NaN for a move that is not legal. A search's compare only with each other.
   double values[4];
-  // Whether the values are a table's: the chance of its goal, or the score to come.
+  // The nodes that were searched.
+  uint64_t nodes;
+  // Whether the values are an endgame table's chances of its goal.
   bool from_table;
   // Whether a limit ended the search.
   bool stopped;
@@ -171,6 +177,28 @@ typedef struct SliderollAfterstates {
   uint64_t boards[4];
   uint64_t rewards[4];
 } SliderollAfterstates;
+
+// What a table is for.
+typedef struct SliderollTableInfo {
+  size_t rows;
+  size_t columns;
+  // The face value whose chance the values are, or 0 if they are the score to come.
+  uint64_t goal;
+  // The value of a new game, or NaN unless the formation is a whole board.
+  double start_value;
+} SliderollTableInfo;
+
+// A table's answer. Its sets of moves have bit 0 for left, up to bit 3 for down.
+typedef struct SliderollProbe {
+  // The best direction, or -1 if the game is over.
+  int32_t direction;
+  // By direction: NaN for a move that is not legal, and 0 for one that the formation forbids.
+  double values[4];
+  // The legal moves that the formation does not forbid.
+  uint32_t allowed_moves;
+  // Those that reach the goal at once.
+  uint32_t winning_moves;
+} SliderollProbe;
 
 #ifdef __cplusplus
 extern "C" {
@@ -204,11 +232,11 @@ enum SliderollStatus slideroll_batch_restart(struct SliderollBatch *batch,
                                              size_t index,
                                              uint64_t seed);
 
-// Starts the game at `index` from a board and a score. It keeps its random numbers to come.
-enum SliderollStatus slideroll_batch_start_from(struct SliderollBatch *batch,
-                                                size_t index,
-                                                struct SliderollGrid board,
-                                                uint64_t score);
+// Puts a game at `index`: one that you stored, or any board. Its reward and legal moves are not read.
+enum SliderollStatus slideroll_batch_replace(struct SliderollBatch *batch,
+                                             size_t index,
+                                             struct SliderollGrid board,
+                                             struct SliderollGame game);
 
 void slideroll_batch_free(struct SliderollBatch *batch);
 
@@ -292,7 +320,8 @@ enum SliderollStatus slideroll_raw_moves(uint64_t board, struct SliderollAfterst
 // The moves that change the board: bit 0 for left, up to bit 3 for down.
 uint32_t slideroll_raw_legal_moves(uint64_t board);
 
-// Adds a 2, or one time in ten a 4. All 64 bits of `random` must be random. A full board stays so.
+// Adds a 2, or one time in ten a 4. A full board stays so. All 64 bits of `random` must be random:
+// std::mt19937_64 will do, but rand() or std::mt19937 would always give the same spawn.
 uint64_t slideroll_raw_spawn(uint64_t board, uint64_t random);
 
 // The least word among the board's eight symmetric forms.
@@ -317,14 +346,13 @@ enum SliderollStatus slideroll_table_open(const char *path, struct SliderollTabl
 // Writes the file whole or not at all.
 enum SliderollStatus slideroll_table_save(const struct SliderollTable *table, const char *path);
 
-// The value of a new game, or NaN unless the formation is a whole board.
-enum SliderollStatus slideroll_table_start_value(const struct SliderollTable *table,
-                                                 double *result);
+enum SliderollStatus slideroll_table_info(const struct SliderollTable *table,
+                                          struct SliderollTableInfo *result);
 
-// The exact values for a board in any symmetry. A legal move that the formation forbids is worth 0.
+// The exact values for a board in any symmetry.
 enum SliderollStatus slideroll_table_probe(const struct SliderollTable *table,
                                            struct SliderollGrid board,
-                                           struct SliderollHint *result);
+                                           struct SliderollProbe *result);
 
 void slideroll_table_free(struct SliderollTable *table);
 

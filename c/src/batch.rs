@@ -33,11 +33,15 @@ pub struct Rules {
 /// All of one game but its board.
 #[repr(C)]
 pub struct Game {
+    /// The whole state of its random numbers.
+    pub generator: u64,
     pub score: u64,
     /// That of the last step.
     pub reward: u64,
     /// Bit 0 for left, up to bit 3 for down.
     pub legal_moves: u32,
+    /// They are counted only under a step limit.
+    pub steps: u32,
     pub has_ended: bool,
     pub is_truncated: bool,
 }
@@ -132,9 +136,17 @@ pub unsafe extern "C" fn slideroll_batch_games(
         check_length("games", count, ours.len())?;
         // SAFETY: the caller promises that the pointer is valid for the count.
         for (place, game) in unsafe { output(games, count, "games") }?.iter_mut().zip(ours) {
-            let BatchGame { score, reward, has_ended, is_truncated, .. } = *game;
+            let BatchGame { generator, score, reward, steps, has_ended, is_truncated, .. } = *game;
             let legal_moves = game.legal_moves.to_bits().into();
-            place.write(Game { score, reward, legal_moves, has_ended, is_truncated });
+            place.write(Game {
+                generator,
+                score,
+                reward,
+                legal_moves,
+                steps,
+                has_ended,
+                is_truncated,
+            });
         }
         Ok(())
     })
@@ -150,25 +162,24 @@ pub extern "C" fn slideroll_batch_restart(
     call(|| not_null(batch, "batch")?.games.restart(index, Some(seed)).map_err(batch_error))
 }
 
-/// Starts the game at `index` from a board and a score. It keeps its random numbers to come.
+/// Puts a game at `index`: one that you stored, or any board. Its reward and legal moves are not read.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn slideroll_batch_start_from(
+pub unsafe extern "C" fn slideroll_batch_replace(
     batch: Option<&mut Batch>,
     index: usize,
     board: Grid,
-    score: u64,
+    game: Game,
 ) -> Status {
     call(|| {
         let Batch { games, shape: (rows, columns), .. } = not_null(batch, "batch")?;
         if (board.rows, board.columns) != (*rows, *columns) {
             return Err(invalid(format_args!("the boards of this batch are {rows}x{columns}")));
         }
-        let generator = games.games().get(index).map_or(0, |game| game.generator);
+        let mut ours = BatchGame::from_parts(game.generator, game.score, game.has_ended);
+        (ours.steps, ours.is_truncated) = (game.steps, game.is_truncated);
         // SAFETY: the caller promises that the cells are valid.
         let exponents = unsafe { board.cells() }?;
-        games
-            .replace(&[index], exponents, &[BatchGame::from_parts(generator, score, false)])
-            .map_err(batch_error)
+        games.replace(&[index], exponents, &[ours]).map_err(batch_error)
     })
 }
 

@@ -8,7 +8,7 @@ use engine::tiles::{self, EndgameError, Source};
 
 use crate::arguments::{Grid, Limits, Odds, nonzero, text};
 use crate::status::{Error, Status, call, call_into, call_new, not_null};
-use crate::tables::{build_error, builder};
+use crate::tables::{build_error, builder, numbers_of};
 
 /// Gives hints for boards of any shape. Keep it from move to move, since it owns a cache.
 pub struct Player(tiles::Player);
@@ -19,24 +19,16 @@ pub struct Endgames(Arc<tiles::Endgames>);
 /// The best move, and the value of each.
 #[repr(C)]
 pub struct Hint {
-    /// A direction, or -1 if the game is over.
+    /// A direction, or -1 if the game is over. The search may pick among a table's nearly equal moves.
     pub direction: i32,
     /// By direction, with NaN for a move that is not legal. A search's compare only with each other.
     pub values: [f64; 4],
-    /// Whether the values are a table's: the chance of its goal, or the score to come.
+    /// The nodes that were searched.
+    pub nodes: u64,
+    /// Whether the values are an endgame table's chances of its goal.
     pub from_table: bool,
     /// Whether a limit ended the search.
     pub stopped: bool,
-}
-
-pub fn hint_of(best: Option<engine::Direction>, values: [Option<f64>; 4]) -> Hint {
-    let direction = best.map_or(-1, |best| best.index() as i32);
-    Hint {
-        direction,
-        values: values.map(|value| value.unwrap_or(f64::NAN)),
-        from_table: true,
-        stopped: false,
-    }
 }
 
 fn endgame_error(error: EndgameError) -> Error {
@@ -91,7 +83,8 @@ pub unsafe extern "C" fn slideroll_player_hint(
         let board = unsafe { board.board() }?;
         let hint = not_null(player, "player")?.0.best_move(&board).map_err(endgame_error)?;
         let (from_table, stopped) = (hint.source == Source::Table, hint.stopped.is_some());
-        Ok(Hint { from_table, stopped, ..hint_of(hint.best, hint.values) })
+        let (direction, values) = numbers_of(hint.best, hint.values);
+        Ok(Hint { direction, values, nodes: hint.nodes, from_table, stopped })
     })
 }
 

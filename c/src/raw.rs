@@ -64,7 +64,8 @@ pub extern "C" fn slideroll_raw_legal_moves(board: u64) -> u32 {
     small(board).legal_moves().to_bits().into()
 }
 
-/// Adds a 2, or one time in ten a 4. All 64 bits of `random` must be random. A full board stays so.
+/// Adds a 2, or one time in ten a 4. A full board stays so. All 64 bits of `random` must be random:
+/// std::mt19937_64 will do, but rand() or std::mt19937 would always give the same spawn.
 #[unsafe(no_mangle)]
 pub extern "C" fn slideroll_raw_spawn(board: u64, random: u64) -> u64 {
     small(board).spawn_with(SpawnOdds::default(), random).map_or(board, SmallBoard::to_raw)

@@ -6,11 +6,38 @@ use std::mem::MaybeUninit;
 use engine::tiles::tablebase::{self, BuildError, FileError, Formation, ProbeError, TableBuilder};
 
 use crate::arguments::{Grid, Odds, nonzero, text};
-use crate::player::{Hint, hint_of};
 use crate::status::{Error, Status, call, call_into, call_new, invalid, not_null};
 
 /// The exact value of every move on a small board, or in an endgame formation.
 pub struct Table(tablebase::Table);
+
+/// What a table is for.
+#[repr(C)]
+pub struct TableInfo {
+    pub rows: usize,
+    pub columns: usize,
+    /// The face value whose chance the values are, or 0 if they are the score to come.
+    pub goal: u64,
+    /// The value of a new game, or NaN unless the formation is a whole board.
+    pub start_value: f64,
+}
+
+/// A table's answer. Its sets of moves have bit 0 for left, up to bit 3 for down.
+#[repr(C)]
+pub struct Probe {
+    /// The best direction, or -1 if the game is over.
+    pub direction: i32,
+    /// By direction: NaN for a move that is not legal, and 0 for one that the formation forbids.
+    pub values: [f64; 4],
+    /// The legal moves that the formation does not forbid.
+    pub allowed_moves: u32,
+    /// Those that reach the goal at once.
+    pub winning_moves: u32,
+}
+
+pub fn numbers_of(best: Option<engine::Direction>, values: [Option<f64>; 4]) -> (i32, [f64; 4]) {
+    (best.map_or(-1, |best| best.index() as i32), values.map(|value| value.unwrap_or(f64::NAN)))
+}
 
 pub fn builder(threads: usize, memory: usize) -> TableBuilder {
     let mut builder = TableBuilder::new();
@@ -87,21 +114,25 @@ pub unsafe extern "C" fn slideroll_table_save(
     })
 }
 
-/// The value of a new game, or NaN unless the formation is a whole board.
 #[unsafe(no_mangle)]
-pub extern "C" fn slideroll_table_start_value(
+pub extern "C" fn slideroll_table_info(
     table: Option<&Table>,
-    result: Option<&mut MaybeUninit<f64>>,
+    result: Option<&mut MaybeUninit<TableInfo>>,
 ) -> Status {
-    call_into(result, || Ok(not_null(table, "table")?.0.start_value().unwrap_or(f64::NAN)))
+    call_into(result, || {
+        let Table(table) = not_null(table, "table")?;
+        let (formation, start_value) = (table.formation(), table.start_value().unwrap_or(f64::NAN));
+        let (rows, columns) = (formation.rows(), formation.columns());
+        Ok(TableInfo { rows, columns, goal: formation.goal().unwrap_or(0), start_value })
+    })
 }
 
-/// The exact values for a board in any symmetry. A legal move that the formation forbids is worth 0.
+/// The exact values for a board in any symmetry.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_table_probe(
     table: Option<&Table>,
     board: Grid,
-    result: Option<&mut MaybeUninit<Hint>>,
+    result: Option<&mut MaybeUninit<Probe>>,
 ) -> Status {
     call_into(result, || {
         // SAFETY: the caller promises that the cells are valid.
@@ -111,7 +142,10 @@ pub unsafe extern "C" fn slideroll_table_probe(
             ProbeError::OutOfMemory => Status::OutOfMemory.because(error),
             _ => Status::NotInTable.because(error),
         })?;
-        Ok(hint_of(probe.best, probe.values))
+        let (direction, values) = numbers_of(probe.best, probe.values);
+        let [allowed_moves, winning_moves] =
+            [probe.allowed, probe.winning].map(|moves| moves.to_bits().into());
+        Ok(Probe { direction, values, allowed_moves, winning_moves })
     })
 }
 

@@ -71,7 +71,7 @@ static void raw_boards(void) {
 }
 
 static void whole_games(void) {
-    const uint64_t seeds[] = {5, 6, 5};
+    const uint64_t seeds[] = {5, 6, 7};
     SliderollRules rules = {.restart_when_ended = false};
     SliderollBatch *batch;
     uint8_t start[48], before[48], cells[48];
@@ -80,6 +80,9 @@ static void whole_games(void) {
     OK(slideroll_batch_new(4, 4, seeds, 3, rules, &batch));
     OK(slideroll_batch_boards(batch, start, 48));
     for (int step = 0; step < 1500; step++) {
+        // The third game is overwritten with the first, as if that had been stored.
+        if (step == 20) OK(slideroll_batch_replace(batch, 2, GRID(cells, 4, 4), games[0]));
+        if (step == 20) scores[2] = scores[0];
         uint8_t way = random_word() >> 62, ways[] = {way, random_word() >> 62, way};
         OK(slideroll_batch_boards(batch, before, 48));
         OK(slideroll_batch_step(batch, ways, 3));
@@ -93,7 +96,7 @@ static void whole_games(void) {
             EXPECT(games[game].legal_moves == slideroll_raw_legal_moves(now));
             EXPECT(games[game].has_ended == !games[game].legal_moves);
         }
-        EXPECT(!memcmp(cells, cells + 32, 16));
+        EXPECT(step < 20 || !memcmp(cells, cells + 32, 16));
     }
     EXPECT(games[0].has_ended && games[1].has_ended);
     OK(slideroll_batch_restart(batch, 0, 6));
@@ -116,13 +119,13 @@ static void rules_and_refusals(void) {
         for (int cell = 0; cell < 18; cell++) sum += cells[cell];
         EXPECT(sum == 3 * 2 * 3);
 
-        for (int game = 0; game < 3; game++) OK(slideroll_batch_start_from(batch, game, GRID(pair, 2, 3), 100));
+        for (int game = 0; game < 3; game++) OK(slideroll_batch_replace(batch, game, GRID(pair, 2, 3), (SliderollGame){.score = 100}));
         REFUSED(slideroll_batch_step(batch, (uint8_t[]){LEFT, 4, LEFT}, 3), INVALID_ARGUMENT, "not 4");
         // One wins, one is idle, and one only meets the limit.
         OK(slideroll_batch_step(batch, (uint8_t[]){LEFT, UP, DOWN}, 3));
         OK(slideroll_batch_games(batch, games, 3));
         EXPECT(games[0].has_ended && games[0].score == 164 && games[1].has_ended);
-        EXPECT(!games[2].has_ended && games[2].is_truncated);
+        EXPECT(!games[2].has_ended && games[2].is_truncated && games[2].steps == 1);
         OK(slideroll_batch_step(batch, (uint8_t[]){LEFT, LEFT, LEFT}, 3));
     }
 
@@ -130,11 +133,11 @@ static void rules_and_refusals(void) {
     REFUSED(slideroll_batch_boards(batch, cells, 19), WRONG_LENGTH, "length 18");
     REFUSED(slideroll_batch_games(batch, games, 4), WRONG_LENGTH, "length 3");
     REFUSED(slideroll_batch_restart(batch, 3, 1), INVALID_ARGUMENT, "no game 3");
-    REFUSED(slideroll_batch_start_from(batch, 3, GRID(pair, 2, 3), 0), INVALID_ARGUMENT, "no game 3");
-    REFUSED(slideroll_batch_start_from(batch, 0, GRID(pair, 3, 2), 0), INVALID_ARGUMENT, "2x3");
-    REFUSED(slideroll_batch_start_from(batch, 0, GRID(huge, 2, 3), 0), INVALID_ARGUMENT, "61");
-    REFUSES_NULL(slideroll_batch_start_from(batch, 0, GRID(NULL, 2, 3), 0));
-    REFUSES_NULL(slideroll_batch_start_from(NULL, 0, GRID(pair, 2, 3), 0));
+    REFUSED(slideroll_batch_replace(batch, 3, GRID(pair, 2, 3), games[0]), INVALID_ARGUMENT, "no game 3");
+    REFUSED(slideroll_batch_replace(batch, 0, GRID(pair, 3, 2), games[0]), INVALID_ARGUMENT, "2x3");
+    REFUSED(slideroll_batch_replace(batch, 0, GRID(huge, 2, 3), games[0]), INVALID_ARGUMENT, "61");
+    REFUSES_NULL(slideroll_batch_replace(batch, 0, GRID(NULL, 2, 3), games[0]));
+    REFUSES_NULL(slideroll_batch_replace(NULL, 0, GRID(pair, 2, 3), games[0]));
     REFUSES_NULL(slideroll_batch_step(batch, NULL, 3));
     REFUSES_NULL(slideroll_batch_step(NULL, cells, 3));
     REFUSES_NULL(slideroll_batch_boards(batch, NULL, 18));

@@ -45,7 +45,7 @@ static SliderollHint hint_for(SliderollGrid board, uint64_t effort, SliderollOdd
 static void hints(void) {
     const uint8_t cells[] = {1, 2, 3, 2, 3, 4, 0, 0, 1};
     SliderollHint hint = hint_for(GRID(cells, 3, 3), 999, USUAL_ODDS, NO_LIMITS);
-    EXPECT(isnan(hint.values[UP]) && isnan(hint.values[RIGHT]) && !hint.from_table && !hint.stopped);
+    EXPECT(isnan(hint.values[UP]) && isnan(hint.values[RIGHT]) && !hint.from_table && !hint.stopped && hint.nodes);
     EXPECT(hint.direction == (hint.values[LEFT] >= hint.values[DOWN] ? LEFT : DOWN));
     EXPECT(hint.values[LEFT] == hint_for(GRID(cells, 3, 3), 999, (SliderollOdds){{0, 9, 1}}, NO_LIMITS).values[LEFT]);
     EXPECT(hint.values[LEFT] != hint_for(GRID(cells, 3, 3), 999, (SliderollOdds){{0, 1, 9}}, NO_LIMITS).values[LEFT]);
@@ -73,7 +73,7 @@ static void hints(void) {
 }
 
 static void hints_from_endgames(const char *folder) {
-    const uint8_t cells[] = {14, 13, 12, 2, 9, 10, 11, 1, 3, 2, 1, 0, 1, 0, 0, 0};
+    const uint8_t cells[] = {5, 3, 2, 0, 7, 6, 5, 2, 10, 8, 3, 1, 13, 9, 2, 1};
     SliderollPlayer *player;
     SliderollHint hint;
     OK(slideroll_player_new(0, USUAL_ODDS, NO_LIMITS, &player));
@@ -90,22 +90,23 @@ static void hints_from_endgames(const char *folder) {
 
 // Gives the table back if a merge into 32 wins, and the thread has a message of its own.
 static void *probe(void *table) {
-    SliderollHint hint;
-    SliderollStatus status = slideroll_table_probe(table, GRID(((uint8_t[]){4, 4, 1, 2}), 2, 2), &hint);
-    return !status && !*slideroll_last_error() && hint.from_table && hint.direction == LEFT && hint.values[LEFT] == 1 && isnan(hint.values[UP]) ? table : NULL;
+    SliderollProbe found;
+    SliderollStatus status = slideroll_table_probe(table, GRID(((uint8_t[]){4, 4, 1, 2}), 2, 2), &found);
+    return !status && !*slideroll_last_error() && found.winning_moves == 5 && found.allowed_moves == 5 &&
+           found.direction == LEFT && found.values[LEFT] == 1 && isnan(found.values[UP]) ? table : NULL;
 }
 
 static void tables(void) {
     const char *path = "2x2.table";
     SliderollTable *built, *table;
-    SliderollHint hint;
-    double value;
+    SliderollProbe found;
+    SliderollTableInfo info;
     OK(slideroll_table_build("2x2", 32, 0, USUAL_ODDS, 1, 0, &built));
     OK(slideroll_table_save(built, path));
     OK(slideroll_table_open(path, &table));
-    OK(slideroll_table_start_value(table, &value));
-    EXPECT(value > 0.08288 && value < 0.08289);
-    REFUSED(slideroll_table_probe(table, GRID(BOARD, 4, 4), &hint), NOT_IN_TABLE, "another shape");
+    OK(slideroll_table_info(table, &info));
+    EXPECT(info.rows == 2 && info.columns == 2 && info.goal == 32 && fabs(info.start_value - 0.0828873) < 1e-6);
+    REFUSED(slideroll_table_probe(table, GRID(BOARD, 4, 4), &found), NOT_IN_TABLE, "another shape");
     pthread_t threads[3];
     void *result;
     for (int thread = 0; thread < 3; thread++) EXPECT(!pthread_create(&threads[thread], NULL, probe, thread ? table : built));
@@ -113,15 +114,15 @@ static void tables(void) {
 
     REFUSED(slideroll_table_save(table, "no-such-folder/table"), FILE, "no-such-folder");
     REFUSES_NULL(slideroll_table_save(table, NULL));
-    REFUSES_NULL(slideroll_table_start_value(table, NULL));
+    REFUSES_NULL(slideroll_table_info(table, NULL));
     REFUSES_NULL(slideroll_table_probe(table, GRID(OVER, 2, 2), NULL));
     slideroll_table_free(built);
     slideroll_table_free(table);
 
     // With only 2s, the sum is past 8 before a 16 can be made.
     OK(slideroll_table_build("2x2", 16, 8, (SliderollOdds){{0, 1}}, 1, 0, &table));
-    OK(slideroll_table_start_value(table, &value));
-    EXPECT(value == 0);
+    OK(slideroll_table_info(table, &info));
+    EXPECT(info.start_value == 0);
     slideroll_table_free(table);
 
     FILE *file = fopen(path, "w");
@@ -137,8 +138,8 @@ static void tables(void) {
     REFUSES_NULL(slideroll_table_open(NULL, &table));
     REFUSES_NULL(slideroll_table_open(path, NULL));
     REFUSES_NULL(slideroll_table_save(table, path));
-    REFUSES_NULL(slideroll_table_start_value(table, &value));
-    REFUSES_NULL(slideroll_table_probe(table, GRID(OVER, 2, 2), &hint));
+    REFUSES_NULL(slideroll_table_info(table, &info));
+    REFUSES_NULL(slideroll_table_probe(table, GRID(OVER, 2, 2), &found));
     slideroll_table_free(table);
 }
 

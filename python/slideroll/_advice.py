@@ -15,22 +15,32 @@ from numpy.typing import ArrayLike, NDArray
 from . import _checks, _native
 
 
-class Advice(NamedTuple):
-    """What to play on each board.
-
-    Attributes:
-        moves: Of shape (...): the best `Move`. It is 0 if the game is over, so any can be stepped.
-        values: Of shape (..., 4): the value of each move, and NaN for one that is not legal.
-    """
-
+class _Pair(NamedTuple):
     moves: NDArray[np.int64]
     values: NDArray[np.float64]
 
 
+# A subclass, so that it unpacks as a pair whatever it gains.
+class Advice(_Pair):
+    """What to play on each board: the pair ``moves, values``.
+
+    Attributes:
+        moves: Of shape (...): the best `Move`. It is 0 if the game is over, so any can be stepped.
+        values: Of shape (..., 4): the value of each move, and NaN for one that is not legal.
+        from_table: Of shape (...): whether the values are a table's. In `hints`, the search may
+            then still pick among moves whose chances are nearly equal.
+    """
+
+    from_table: NDArray[np.bool_]
+
+
 def _advice(boards: NDArray[np.uint8], write: Callable[[_native._Advice], None]) -> Advice:
     moves, values = np.empty(boards.shape[:-2], np.int64), np.empty((*boards.shape[:-2], 4))
-    write((moves.ravel(), values.ravel()))
-    return Advice(moves[()], values)
+    from_table = np.zeros(moves.shape, np.bool_)
+    write((moves.ravel(), values.ravel(), from_table.ravel()))
+    advice = Advice(moves[()], values)
+    advice.from_table = from_table[()]
+    return advice
 
 
 # The tables stay open, with the parts of them that have been read.

@@ -135,7 +135,8 @@ def tuple_indices(
 ) -> NDArray[np.int64]:
     """Each board's index into each table of an n-tuple network, of shape (..., tuples).
 
-    A tuple lists cells by their numbers in reading order. Each cell gives ``bits`` bits of the index,
+    A tuple lists up to 8 cells by their numbers in reading order, for up to 32 bits in all.
+    Each cell gives ``bits`` bits of the index,
     the first cell the lowest, and an exponent that needs more counts as the largest that fits. With
     ``symmetric``, every one of the `symmetries` is read, and the shape is (..., forms, tuples).
     """

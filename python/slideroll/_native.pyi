@@ -40,7 +40,7 @@ _Masks: TypeAlias = NDArray[np.int8]
 _Weights: TypeAlias = list[tuple[int, float]]
 _Start: TypeAlias = tuple[list[int], tuple[int, int], str]
 _Records: TypeAlias = list[tuple[int, int, bool]]
-_Advice: TypeAlias = tuple[_Integers, _Floats]
+_Advice: TypeAlias = tuple[_Integers, _Floats, _Flags]
 _Arrays: TypeAlias = tuple[_Bytes, _Masks, _Integers, _Floats, _Flags, _Flags]
 _Path: TypeAlias = str | PathLike[str]
 

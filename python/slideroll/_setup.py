@@ -86,6 +86,8 @@ class Setup:
         if over.size:
             place = f"[{over[0]}]" if boards.ndim > 2 else ""
             raise ValueError(f"{name}{place} has no legal move, so no game can start there")
+        if self.winning_tile and 1 << int(boards.max(initial=0)) >= self.winning_tile:
+            raise ValueError(f"{name} already has the winning tile, or a larger one")
         return boards
 
     def new_arrays(self) -> Arrays:

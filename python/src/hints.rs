@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use slideroll::tiles::tablebase::TableBuilder;
-use slideroll::tiles::{self, Board, EndgameError, Hint, Player, SpawnOdds, Stop, TileBoard};
+use slideroll::tiles::{
+    self, Board, EndgameError, Hint, Player, Source, SpawnOdds, Stop, TileBoard,
+};
 
 use crate::boards::{AdviceArrays, BoardArray, Boards, answer, odds_of, write_answers};
 use crate::errors::{caught, try_collect, value_error};
@@ -121,11 +123,15 @@ pub fn hints(
     let settings = Settings { effort, odds, endgames: endgames.map(|tables| tables.0.clone()) };
     if given.count() == 1 {
         let hint = one_hint(py, given.get(0)?, settings, None)?;
-        return write_answers(&mut advice, 0, [answer(hint.best, hint.values)]);
+        return write_answers(
+            &mut advice,
+            0,
+            [answer(hint.best, hint.values, hint.source == Source::Table)],
+        );
     }
     let (Boards { rows, columns, .. }, leading) = (given, given.leading.to_vec());
     let exponents = try_collect(given.exponents.iter().copied())?;
-    let mut answers = try_collect((0..given.count()).map(|_| answer(None, [None; 4])))?;
+    let mut answers = try_collect((0..given.count()).map(|_| answer(None, [None; 4], false)))?;
 
     let answers = on_a_thread(py, move |cancel| {
         let boards = Boards { leading: &leading, rows, columns, exponents: &exponents };
@@ -136,7 +142,7 @@ pub fn hints(
             player.cancel_flag(cancel.clone());
             while let Some((index, place)) = next() {
                 let hint = player.best_move(&boards.get::<Board>(index)?).map_err(endgame_error)?;
-                *place = answer(hint.best, hint.values);
+                *place = answer(hint.best, hint.values, hint.source == Source::Table);
             }
             Ok(())
         };

@@ -50,7 +50,7 @@ impl BoardJob for Job<'_, '_> {
             write_answers(
                 &mut advice,
                 first,
-                found.iter().map(|one| answer(one.best, one.values)),
+                found.iter().map(|one| answer(one.best, one.values, false)),
             )?;
         }
         Ok(())

@@ -91,7 +91,7 @@ impl Table {
 
     fn probe(&self, array: BoardArray<'_>, mut advice: AdviceArrays<'_>) -> PyResult<()> {
         let boards = Boards::of(&array)?;
-        let mut answers = try_collect((0..boards.count()).map(|_| answer(None, [None; 4])))?;
+        let mut answers = try_collect((0..boards.count()).map(|_| answer(None, [None; 4], true)))?;
         for_each(array.py(), boards.count(), |index| {
             let probe =
                 self.table.probe(&boards.get::<Board>(index)?).map_err(|error| match error {
@@ -99,7 +99,7 @@ impl Table {
                     ProbeError::OutOfMemory => memory_error(error),
                     _ => boards.error(index, &[], error),
                 })?;
-            answers[index] = answer(probe.best, probe.values);
+            answers[index] = answer(probe.best, probe.values, true);
             Ok(())
         })?;
         write_answers(&mut advice, 0, answers)

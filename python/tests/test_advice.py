@@ -27,6 +27,7 @@ def assert_advice(advice, values, tolerance=1e-9):
 def test_hints_are_those_of_each_board_alone(shape, threads):
     boards = random_boards(5, 8, *shape)
     advice = slideroll.hints(boards, effort=3000, threads=threads)
+    assert advice.from_table.shape == (5, 8) and not advice.from_table.any()
     for index in np.ndindex(5, 8):
         hint = slideroll.hint(slideroll.face_values(boards[index]), effort=3000)
         assert advice.moves[index] == (hint.move or 0)
@@ -122,6 +123,7 @@ def test_a_table_has_the_values_of_playing_every_game_out(tmp_path):
     for table in built, Table.open(tmp_path / "table"):
         assert (table.formation, table.goal, table.value) == (". . / . .", None, built.value)
         assert_advice(table.probe(boards), values, 1e-4)
+        assert table.probe(boards).from_table.tolist() == [True] * 3
 
 
 def test_a_table_has_the_published_chance():

@@ -143,6 +143,7 @@ def test_bad_options_and_states_are_refused():
         ({"odds": {3: 1}}, "3 cannot spawn"),
         ({"odds": {}}, "odds"),
         ({"winning_tile": 11}, "face value"),
+        ({"winning_tile": 64, "shape": (2, 3), "start_boards": POOL}, "already has the winning"),
         ({"max_episode_steps": 0}, "max_episode_steps is 0"),
         ({"start_boards": np.zeros((0, 4, 4), int)}, "is empty"),
         ({"start_boards": POOL}, r"not \(4, 4\)"),

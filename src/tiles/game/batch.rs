@@ -126,6 +126,7 @@ impl Batch {
 
     /// Makes each game that starts from now on draw one of these boards, with its own generator and
     /// a score of 0. They lie one after another. With none, a game starts with two spawned tiles.
+    /// For the first games to draw one too, [`restart`](Self::restart) each.
     ///
     /// # Errors
     ///
