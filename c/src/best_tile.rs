@@ -52,8 +52,8 @@ pub unsafe extern "C" fn slideroll_best_tile(
     threads: usize,
     result: Option<&mut MaybeUninit<Play>>,
 ) -> Status {
-    // SAFETY: the caller promises that the cells are valid.
     call_into(result, || {
+        // SAFETY: the caller promises that the cells are valid.
         solve(Solver::best_tile, &unsafe { board.board() }?, moves, limits, threads)
     })
 }
@@ -67,8 +67,8 @@ pub unsafe extern "C" fn slideroll_best_play(
     threads: usize,
     result: Option<&mut MaybeUninit<Play>>,
 ) -> Status {
-    // SAFETY: the caller promises that the cells are valid.
     call_into(result, || {
+        // SAFETY: the caller promises that the cells are valid.
         solve(Solver::best_play, &unsafe { board.board() }?, moves, limits, threads)
     })
 }
