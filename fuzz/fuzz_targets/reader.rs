@@ -141,25 +141,29 @@ fn spell(numbers: &[u64], cases: &[Case]) -> bool {
 }
 
 libfuzzer_sys::fuzz_target!(|input: Input| {
-    let (layout, count) =
-        if input.counted { (Layout::Counted, "1\n") } else { (Layout::Plain, "") };
+    let layout = if input.counted { Layout::Counted } else { Layout::Plain };
+    let file = |cases: usize, case: String| {
+        let count = if input.counted { format!("{cases}\n") } else { String::new() };
+        (count + &case.repeat(cases)).into_bytes()
+    };
+    // Only a second case takes the fast path for whole cases.
     let (reader, is_valid, mut bytes) = match input.file {
         File::Tiles(Tiles(mut rows)) => {
             let side = rows.len().min(rows[0].len());
             rows.truncate(side);
             rows.iter_mut().for_each(|row| row.truncate(side));
-            (Reader::Tiles, fits(&rows), format!("{count}{side}\n{}", lines(&rows)).into_bytes())
+            (Reader::Tiles, fits(&rows), file(2, format!("{side}\n{}", lines(&rows))))
         }
         File::Dice(rolls, Numbers(rows)) if rows.len() == rows[0].len() && rolls % 2 == 1 => {
-            let text = format!("{count}{} {rolls}\n{}", rows.len(), lines(&rows));
-            (Reader::Codetree, rows.len() > 1, text.into_bytes())
+            let text = format!("{} {rolls}\n{}", rows.len(), lines(&rows));
+            (Reader::Codetree, rows.len() > 1, file(2, text))
         }
         File::Dice(rolls, Numbers(rows)) => {
             let (height, width) = (rows.len(), rows[0].len());
             (
                 Reader::Dice,
                 height.min(width) > 1,
-                format!("{count}{height} {width} {rolls}\n{}", lines(&rows)).into_bytes(),
+                file(2, format!("{height} {width} {rolls}\n{}", lines(&rows))),
             )
         }
         File::Position(Tiles(rows), style) => {
@@ -171,7 +175,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
                 Style::List => (format!("{rows:?}"), true),
                 Style::PrettyList => (format!("{rows:#?}"), true),
             };
-            (Reader::Positions, is_valid && fits(&rows), format!("{count}{text}").into_bytes())
+            (Reader::Positions, is_valid && fits(&rows), file(1, text))
         }
         File::Bytes(reader, bytes) => (reader, false, bytes),
         File::Pieces(reader, indexes) => {

@@ -94,6 +94,18 @@ impl<'a> Lines<'a> {
         self.ahead.push_front(line);
     }
 
+    /// The decoded text from the start of the next line, unless that line was peeked at.
+    pub(super) fn unread(&self) -> Option<&[u8]> {
+        (self.ahead.is_empty() && self.end.column == 1).then(|| &self.text.as_bytes()[self.taken..])
+    }
+
+    /// Takes whole lines off that text.
+    pub(super) fn take_unread(&mut self, lines: u64, bytes_left: usize) {
+        self.taken = self.text.len() - bytes_left;
+        self.end.line += lines;
+        (self.skipped_bytes, self.last_taken) = (0, self.end.line - 1);
+    }
+
     fn read_line(&mut self) -> Result<Option<Line>> {
         let mut length = 0;
         let ending = loop {
@@ -146,10 +158,10 @@ impl<'a> Lines<'a> {
 
 /// The number of bytes before the first one below a space.
 fn before_control(bytes: &[u8]) -> usize {
-    // Subtracting a space from each byte newly sets the top bit of a lower one.
+    /// With no early exit inside a block, the compiler checks all its bytes at once.
+    const BLOCK: usize = 32;
     let is_plain =
-        |word: u64| word.wrapping_sub(0x2020_2020_2020_2020) & !word & 0x8080_8080_8080_8080 == 0;
-    let words = bytes.as_chunks().0.iter();
-    let start = 8 * words.take_while(|&&word| is_plain(u64::from_le_bytes(word))).count();
+        |block: &&[u8; BLOCK]| block.iter().fold(true, |all, &byte| all & (byte >= b' '));
+    let start = BLOCK * bytes.as_chunks().0.iter().take_while(is_plain).count();
     start + bytes[start..].iter().take_while(|&&byte| byte >= b' ').count()
 }

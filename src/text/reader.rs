@@ -6,7 +6,7 @@ use super::ReadErrorKind::{BadCount, BadHeader, BadShape, BadValue, Empty};
 use super::answers::Answers;
 use super::cases::{Cases, Form, Sink};
 use super::error::Result;
-use super::forms::{frame, headed, hex, json, list, row, run, slashes, table};
+use super::forms::{clean, frame, headed, hex, json, list, row, run, slashes, table};
 use super::kind::{Kind, kind};
 use super::line::{Line, words};
 use super::lines::Lines;
@@ -67,6 +67,7 @@ impl<'a> Reader<'a> {
             looks_counted |=
                 self.lines.last_taken == 0 && kind == Kind::Number && self.has_header_below()?;
             self.read_block(kind).map_err(|error| self.explain(error, looks_counted))?;
+            clean::read_cases(self)?;
         }
         run::end_run(self).map_err(|error| self.explain(error, looks_counted))?;
         let (kind, cause) = match (self.cases.stated_count, self.cases.count) {

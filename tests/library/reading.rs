@@ -178,6 +178,35 @@ fn every_ordinary_form_of_grids_equals_the_clean_one() {
     }
 }
 
+/// A byte a call never leaves a whole case in the buffer, and so never takes that fast path.
+#[test]
+fn damaged_clean_cases_read_the_same_at_any_pace() {
+    fn compare<T: PartialEq + std::fmt::Debug>(
+        clean: &str,
+        read: impl Fn(Trickle) -> Result<T, ReadError>,
+    ) {
+        assert!(read(Trickle(clean.as_bytes(), 1)).is_ok());
+        for (place, cut) in (0..clean.len()).flat_map(|place| [(place, 0), (place, 1)]) {
+            for slip in
+                ["", " ", "\n", "\r", "0", "1", "3", ".", ",", "x", "+", "\n16\n", "\nout:\n"]
+            {
+                let text = [&clean[..place], slip, &clean[place + cut..]].concat();
+                let [fast, slow] = [usize::MAX, 1].map(|pace| {
+                    read(Trickle(text.as_bytes(), pace)).map_err(|error| error.to_string())
+                });
+                assert_eq!(fast, slow, "{text:?}");
+            }
+        }
+    }
+    let boards =
+        "2\n2 0\n4 8\n2\n16 2048 \r\n0 2\r\n1\n4\n3\n2 4 8\n0 0 0\n8192 2 2\n2\n2 2\n4 4\n";
+    compare(boards, |source| read_tiles(source, Layout::Plain));
+    compare(&format!("5\n{boards}"), |source| read_tiles(source, Layout::Counted));
+    compare(boards, |source| slideroll::text::read_positions(source, Layout::Plain));
+    let grids = "2 2 1\n1 2\n3 4\n2 3 10\n1 2 3\n4 255 6 \n3 2 7\r\n1 1\r\n2 9\r\n0 5\r\n";
+    compare(grids, |source| read_dice(source, Layout::Plain));
+}
+
 #[test]
 fn legacy_korean_notes_are_read() {
     let cp949 = b"\xbf\xb9\xc1\xa6 \xc0\xd4\xb7\xc2 1\r\n2\r\n2 4\r\n8 16\r\n\xb4\xe4 16\r\n";

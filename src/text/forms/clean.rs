@@ -1,38 +1,108 @@
-//! The fast path for a row: short numbers, with one space between them.
+//! The fast paths for text as a judge writes it: short numbers, with one space between them.
 
+use crate::text::cases::{Form, Outline};
+use crate::text::error::Result;
 use crate::text::puzzle::Puzzle;
+use crate::text::reader::Reader;
 
-/// Appends the cells of such a row. With any other it appends nothing, and gives false.
-pub(super) fn append(mut text: &[u8], puzzle: Puzzle, cells: &mut Vec<u8>) -> bool {
-    let (pairs, last) = text.as_chunks();
-    // With no early exit, the compiler checks many pairs at once.
-    let is_digit = |all, &[digit, gap]: &[u8; 2]| all & digit.is_ascii_digit() & (gap == b' ');
-    if puzzle.cells().is_none() && pairs.iter().fold(last.iter().all(u8::is_ascii_digit), is_digit)
-    {
-        cells.extend(pairs.iter().map(|&pair| u16::from_le_bytes(pair) as u8 - b'0'));
-        cells.extend(last.iter().map(|digit| digit - b'0'));
-        return true;
+/// Reads such cases straight from the decoded text, while the whole of the next one is there.
+/// Only under other cases with headers is a number above its rows sure to be a header.
+pub(in crate::text) fn read_cases(reader: &mut Reader) -> Result<()> {
+    let is_headed = |case: Option<Outline>| case.is_some_and(|case| case.form == Form::Headed);
+    if !(is_headed(reader.cases.first) && is_headed(reader.cases.last) && reader.run.is_empty()) {
+        return Ok(());
     }
+    let (puzzle, mut header) = (reader.puzzle, [0; 3]);
+    let header = &mut header[..puzzle.header().len()];
+    while let Some(mut text) = reader.lines.unread()
+        && let Some((rows, columns, cells)) = case(&mut text, puzzle, header)
+    {
+        let (start, bytes_left) = (reader.lines.end, text.len());
+        reader.lines.take_unread(rows as u64 + 1, bytes_left);
+        let last_line = reader.lines.last_taken;
+        reader.cases.push(
+            Outline { form: Form::Headed, rows, columns, start, last_line },
+            header,
+            cells,
+        )?;
+    }
+    Ok(())
+}
+
+/// Takes a header and its rows off a text.
+fn case(text: &mut &[u8], puzzle: Puzzle, header: &mut [u64]) -> Option<(usize, usize, Vec<u8>)> {
+    for (index, number) in header.iter_mut().enumerate() {
+        *text = if index == 0 { text } else { text.strip_prefix(b" ")? };
+        let (digits, rest) = text.split_at(text.iter().position(|byte| !byte.is_ascii_digit())?);
+        // With leading zeros, a word could be a board in hexadecimal.
+        digits.first().filter(|&&digit| digit != b'0')?;
+        (*number, *text) = (str::from_utf8(digits).ok()?.parse().ok()?, rest);
+    }
+    *text = after_line_end(text)?;
+    // A 1 above one number may be an answer instead.
+    let is_there = |&(rows, columns): &(usize, usize)| rows > 1 && 2 * rows * columns <= text.len();
+    let (rows, columns) = puzzle.shape(header).ok().filter(is_there)?;
+    let mut cells = Vec::new();
+    cells.try_reserve_exact(rows * columns).ok()?;
+    for row in 1..=rows {
+        *text = after_line_end(append(text, columns, puzzle, &mut cells))
+            .filter(|_| cells.len() == row * columns)?;
+    }
+    Some((rows, columns, cells))
+}
+
+fn after_line_end(text: &[u8]) -> Option<&[u8]> {
+    match text.strip_prefix(b" ").unwrap_or(text) {
+        [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => Some(rest),
+        _ => None,
+    }
+}
+
+/// Appends the cells of such a line. With any other it appends nothing, and gives false.
+pub(super) fn append_line(text: &[u8], puzzle: Puzzle, cells: &mut Vec<u8>) -> bool {
     let before = cells.len();
-    while !text.is_empty() {
-        let bytes = match text.first_chunk() {
+    let is_clean = matches!(append(text, text.len().div_ceil(2), puzzle, cells), b"" | b" ");
+    cells.truncate(if is_clean { cells.len() } else { before });
+    is_clean
+}
+
+/// Appends up to `most` cells from the start of a text, and gives what follows the last one.
+#[inline]
+fn append<'a>(text: &'a [u8], most: usize, puzzle: Puzzle, cells: &mut Vec<u8>) -> &'a [u8] {
+    if puzzle.cells().is_none()
+        && let Some((row, rest)) = text.split_at_checked((2 * most).wrapping_sub(1))
+        && let (pairs, &[last @ b'0'..=b'9']) = row.as_chunks()
+        && !rest.first().is_some_and(u8::is_ascii_digit)
+    {
+        // Only a digit and a space give less than 10. With no early exit, many are checked at once.
+        let digits = pairs.iter().map(|&pair| u16::from_le_bytes(pair) ^ 0x2030);
+        if digits.clone().fold(0, |excess, digit| excess | digit.saturating_sub(9)) == 0 {
+            cells.extend(digits.map(|digit| digit as u8));
+            cells.push(last - b'0');
+            return rest;
+        }
+    }
+    let (mut next, mut rest) = (text, text);
+    for _ in 0..most {
+        let bytes = match next.first_chunk() {
             Some(&bytes) => u64::from_le_bytes(bytes),
-            None => text.iter().rfold(b' '.into(), |bytes, &byte| bytes << 8 | u64::from(byte)),
+            None => next.iter().rfold(0, |bytes, &byte| bytes << 8 | u64::from(byte)),
         };
         // A digit becomes its value, and adding 0x76 sets the top bit of any byte above 9.
         let word = bytes ^ 0x3030_3030_3030_3030;
         let not_digits = (((word & 0x7f7f_7f7f_7f7f_7f7f) + 0x7676_7676_7676_7676) | word)
             & 0x8080_8080_8080_8080;
         let digits = not_digits.trailing_zeros() as usize / 8;
-        let is_number = (1..=4).contains(&digits) && (bytes >> (8 * digits)) as u8 == b' ';
-        let Some(cell) = is_number.then(|| puzzle.cell(value(word, digits))).flatten() else {
-            cells.truncate(before);
-            return false;
+        let is_short = (1..=4).contains(&digits);
+        let Some(cell) = is_short.then(|| puzzle.cell(value(word, digits))).flatten() else {
+            break;
         };
         cells.push(cell);
-        text = text.get(digits + 1..).unwrap_or_default();
+        rest = &next[digits..];
+        let [b' ', after @ ..] = rest else { break };
+        next = after;
     }
-    true
+    rest
 }
 
 /// The number whose digits are the lowest bytes of a word, by joining them in pairs.

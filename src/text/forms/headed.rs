@@ -174,7 +174,7 @@ fn append(
             let more = (cells.len() + CELLS_ON_TRUST).min(total.saturating_sub(cells.len()));
             cells.try_reserve_exact(most + more).map_err(|_| out_of_memory(line.start()))?;
         }
-        if !clean::append(&line.text.as_bytes()[from..], reader.puzzle, cells) {
+        if !clean::append_line(&line.text.as_bytes()[from..], reader.puzzle, cells) {
             for word in line.numbers(&line.data()[from..])? {
                 cells.push(reader.puzzle.read_cell(line, word)?);
             }

@@ -1,6 +1,6 @@
 //! The forms that a case can have. Each reads a whole block, or refuses it.
 
-mod clean;
+pub(super) mod clean;
 pub(super) mod frame;
 pub(super) mod headed;
 pub(super) mod hex;
