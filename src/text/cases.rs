@@ -98,6 +98,7 @@ impl<'a> Cases<'a> {
     /// Adds a case. Its `header` is empty if it has none.
     pub(super) fn push(&mut self, outline: Outline, header: &[u64], cells: Vec<u8>) -> Result<()> {
         let Outline { form, rows, columns, start, .. } = outline;
+        debug_assert_eq!(cells.len(), rows * columns);
         if Some(self.count) == self.stated_count {
             let cause = format!("the count is {}, but another row or case follows", self.count);
             return Err(ReadError::new(BadCount, start, cause));

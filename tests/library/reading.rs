@@ -208,6 +208,23 @@ fn damaged_clean_cases_read_the_same_at_any_pace() {
 }
 
 #[test]
+fn a_stray_bracket_never_shifts_the_cells_of_a_one_line_case() {
+    let clean = "2 2 0 4 8";
+    let board = Board::from_rows(&[[2, 0], [4, 8]]).unwrap();
+    assert_eq!(read_tiles(clean.as_bytes(), Layout::Plain).unwrap().cases, [board]);
+    for place in 0..=clean.len() {
+        for bracket in [")", "]", "}", "))"] {
+            let text = [&clean[..place], bracket, &clean[place..]].concat();
+            assert_eq!(
+                read_tiles(text.as_bytes(), Layout::Plain).map_err(|error| error.kind()),
+                Err(NotANumber),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
 fn legacy_korean_notes_are_read() {
     let cp949 = b"\xbf\xb9\xc1\xa6 \xc0\xd4\xb7\xc2 1\r\n2\r\n2 4\r\n8 16\r\n\xb4\xe4 16\r\n";
     let input = read_tiles(&cp949[..], Layout::Plain).unwrap();

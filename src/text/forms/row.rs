@@ -26,7 +26,8 @@ pub(in crate::text) fn read(reader: &mut Reader) -> Result<()> {
             "the line has far too many numbers for a board",
         ));
     }
-    let is_case = case_side(&line).is_some();
+    // A stray bracket is no word, but it is among the numbers.
+    let is_case = case_side(&line).is_some_and(|side| numbers.len() == side * side + 1);
     let (first, mut not_a_row) = match puzzle.read_cell(&line, numbers[0]) {
         Err(fault) if !is_case => return Err(fault),
         first => (*first.as_ref().unwrap_or(&0), first.err()),
