@@ -40,8 +40,11 @@ fn case(text: &mut &[u8], puzzle: Puzzle, header: &mut [u64]) -> Option<(usize, 
     }
     *text = after_line_end(text)?;
     // A 1 above one number may be an answer instead.
-    let is_there = |&(rows, columns): &(usize, usize)| rows > 1 && 2 * rows * columns <= text.len();
-    let (rows, columns) = puzzle.shape(header).ok().filter(is_there)?;
+    let (rows, columns) = puzzle.shape(header).ok().filter(|&(rows, _)| rows > 1)?;
+    // A cell takes at least two bytes, so no memory is taken for a case that is not all there.
+    if 2 * rows * columns > text.len() {
+        return None;
+    }
     let mut cells = Vec::new();
     cells.try_reserve_exact(rows * columns).ok()?;
     for row in 1..=rows {
@@ -62,7 +65,9 @@ fn after_line_end(text: &[u8]) -> Option<&[u8]> {
 pub(super) fn append_line(text: &[u8], puzzle: Puzzle, cells: &mut Vec<u8>) -> bool {
     let before = cells.len();
     let is_clean = matches!(append(text, text.len().div_ceil(2), puzzle, cells), b"" | b" ");
-    cells.truncate(if is_clean { cells.len() } else { before });
+    if !is_clean {
+        cells.truncate(before);
+    }
     is_clean
 }
 
