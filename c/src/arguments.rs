@@ -1,6 +1,7 @@
 //! What C passes, as the library's types.
 
 use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
 use std::slice;
 use std::time::Duration;
 
@@ -76,11 +77,22 @@ pub unsafe fn array<'a, T>(start: *const T, length: usize, name: &str) -> Result
     Ok(unsafe { slice::from_raw_parts(start, length) })
 }
 
-/// The callers only write to it, since C may not have set it.
-pub unsafe fn output<'a, T>(start: *mut T, length: usize, name: &str) -> Result<&'a mut [T]> {
+/// An array for results, which C may not have set.
+pub unsafe fn output<'a, T>(
+    start: *mut T,
+    length: usize,
+    name: &str,
+) -> Result<&'a mut [MaybeUninit<T>]> {
     check_array(start, length, name)?;
     // SAFETY: as in `array`, and the header has the caller promise that nothing overlaps it.
-    Ok(unsafe { slice::from_raw_parts_mut(start, length) })
+    Ok(unsafe { slice::from_raw_parts_mut(start.cast(), length) })
+}
+
+/// Sets an output, so that the library may borrow it. A failed call writes nothing, so every check comes first.
+pub fn zeroed<T: Copy + Default>(places: &mut [MaybeUninit<T>]) -> &mut [T] {
+    places.fill(MaybeUninit::new(T::default()));
+    // SAFETY: each place was just set, and `MaybeUninit<T>` has the layout of `T`.
+    unsafe { slice::from_raw_parts_mut(places.as_mut_ptr().cast(), places.len()) }
 }
 
 pub unsafe fn text<'a>(start: *const c_char, name: &str) -> Result<&'a str> {
@@ -121,5 +133,19 @@ impl Limits {
         }
         // A limit too long for a `Duration` is none.
         Ok(nonzero(self.seconds).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_output_is_set_before_it_is_borrowed() {
+        let mut memory = [7_u32; 4];
+        // SAFETY: the array is longer than that.
+        let places = unsafe { output(memory.as_mut_ptr(), 3, "memory") }.ok().unwrap();
+        assert_eq!(zeroed(places), [0; 3]);
+        assert_eq!(memory, [0, 0, 0, 7]);
     }
 }

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use engine::Direction;
 use engine::tiles::{self, BatchError, BatchGame};
 
-use crate::arguments::{Grid, Odds, array, check_length, direction_of, nonzero, output};
+use crate::arguments::{Grid, Odds, array, check_length, direction_of, nonzero, output, zeroed};
 use crate::status::{Error, Status, call, call_new, invalid, not_null};
 
 /// Games of one shape. Each depends only on its seed and its moves, in this and every later version.
@@ -31,15 +31,16 @@ pub struct Rules {
 }
 
 /// All of one game but its board.
+// C passes this by value, and may leave unset the fields that `slideroll_batch_replace` does not read.
 #[repr(C)]
 pub struct Game {
     /// The whole state of its random numbers.
     pub generator: u64,
     pub score: u64,
     /// That of the last step.
-    pub reward: u64,
+    pub reward: MaybeUninit<u64>,
     /// Bit 0 for left, up to bit 3 for down.
-    pub legal_moves: u32,
+    pub legal_moves: MaybeUninit<u32>,
     /// They are counted only under a step limit.
     pub steps: u32,
     pub has_ended: bool,
@@ -118,9 +119,8 @@ pub unsafe extern "C" fn slideroll_batch_boards(
         let Batch { games, shape: (rows, columns), .. } = not_null(batch, "batch")?;
         check_length("exponents", length, games.games().len() * rows * columns)?;
         // SAFETY: the caller promises that the pointer is valid for the length.
-        games
-            .write_exponents(unsafe { output(exponents, length, "exponents") }?)
-            .map_err(batch_error)
+        let exponents = unsafe { output(exponents, length, "exponents") }?;
+        games.write_exponents(zeroed(exponents)).map_err(batch_error)
     })
 }
 
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn slideroll_batch_boards(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_batch_games(
     batch: Option<&Batch>,
-    games: *mut MaybeUninit<Game>,
+    games: *mut Game,
     count: usize,
 ) -> Status {
     call(|| {
@@ -137,11 +137,11 @@ pub unsafe extern "C" fn slideroll_batch_games(
         // SAFETY: the caller promises that the pointer is valid for the count.
         for (place, game) in unsafe { output(games, count, "games") }?.iter_mut().zip(ours) {
             let BatchGame { generator, score, reward, steps, has_ended, is_truncated, .. } = *game;
-            let legal_moves = game.legal_moves.to_bits().into();
+            let legal_moves = MaybeUninit::new(game.legal_moves.to_bits().into());
             place.write(Game {
                 generator,
                 score,
-                reward,
+                reward: MaybeUninit::new(reward),
                 legal_moves,
                 steps,
                 has_ended,
@@ -162,7 +162,7 @@ pub extern "C" fn slideroll_batch_restart(
     call(|| not_null(batch, "batch")?.games.restart(index, Some(seed)).map_err(batch_error))
 }
 
-/// Puts a game at `index`: one that you stored, or any board. Its reward and legal moves are not read.
+/// Puts a game at `index`: one that you stored, or any board. Its reward and legal moves may be unset.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_batch_replace(
     batch: Option<&mut Batch>,
@@ -186,4 +186,33 @@ pub unsafe extern "C" fn slideroll_batch_replace(
 #[unsafe(no_mangle)]
 pub extern "C" fn slideroll_batch_free(batch: Option<Box<Batch>>) {
     drop(batch);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_needs_no_reward_or_legal_moves() {
+        let games = tiles::Batch::new(2, 2, [1]).unwrap();
+        let mut batch = Batch { games, shape: (2, 2), moves: Vec::new() };
+        let cells = [1, 0, 0, 0];
+        let board = Grid { cells: cells.as_ptr(), length: 4, rows: 2, columns: 2 };
+        let game = Game {
+            generator: 5,
+            score: 12,
+            reward: MaybeUninit::uninit(),
+            legal_moves: MaybeUninit::uninit(),
+            steps: 0,
+            has_ended: false,
+            is_truncated: false,
+        };
+        // SAFETY: the board points at its four cells.
+        assert_eq!(
+            unsafe { slideroll_batch_replace(Some(&mut batch), 0, board, game) },
+            Status::Ok
+        );
+        let game = batch.games.games()[0];
+        assert_eq!((game.score, game.reward, game.legal_moves.to_bits()), (12, 0, 0b1100));
+    }
 }

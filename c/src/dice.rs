@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use engine::Cell;
 use engine::dice::{self, Die, GridError, Orientation, Regions, Walk, WalkError};
 
-use crate::arguments::{Grid, check_length, direction_of, output};
+use crate::arguments::{Grid, check_length, direction_of, output, zeroed};
 use crate::status::{Error, Result, Status, call_into, invalid};
 
 /// The numbers of a die's sides.
@@ -121,10 +121,11 @@ pub unsafe extern "C" fn slideroll_dice_regions(
             (copy_of(grid)?, output(labels, length, "labels")?, output(sizes, length, "sizes")?)
         };
         let regions = Regions::try_new(&grid).map_err(grid_error)?;
+        let labels = zeroed(labels);
         regions.write_labels(labels).map_err(grid_error)?;
         for (size, &label) in sizes.iter_mut().zip(&*labels) {
             // A grid has at most 2^28 cells.
-            *size = regions.size(label as usize).unwrap_or(0) as u32;
+            size.write(regions.size(label as usize).unwrap_or(0) as u32);
         }
         Ok(regions.count())
     })

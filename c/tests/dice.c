@@ -42,6 +42,8 @@ static void regions(void) {
     REFUSES_NULL(slideroll_dice_regions(GRID(NUMBERS, 2, 3), NULL, sizes, 6, &count));
     REFUSES_NULL(slideroll_dice_regions(GRID(NUMBERS, 2, 3), labels, NULL, 6, &count));
     REFUSES_NULL(slideroll_dice_regions(GRID(NUMBERS, 2, 3), labels, sizes, 6, NULL));
+    // No refused call wrote anything.
+    EXPECT(count == 4 && labels[5] == 3 && sizes[5] == 1);
 }
 
 static uint32_t face(uint32_t orientation, uint32_t side) {
