@@ -232,7 +232,7 @@ enum SliderollStatus slideroll_batch_restart(struct SliderollBatch *batch,
                                              size_t index,
                                              uint64_t seed);
 
-// Puts a game at `index`: one that you stored, or any board. Its reward and legal moves are not read.
+// Puts a game at `index`: one that you stored, or any board. Its reward and legal moves may be unset.
 enum SliderollStatus slideroll_batch_replace(struct SliderollBatch *batch,
                                              size_t index,
                                              struct SliderollGrid board,
@@ -320,8 +320,8 @@ enum SliderollStatus slideroll_raw_moves(uint64_t board, struct SliderollAfterst
 // The moves that change the board: bit 0 for left, up to bit 3 for down.
 uint32_t slideroll_raw_legal_moves(uint64_t board);
 
-// Adds a 2, or one time in ten a 4. A full board stays so. All 64 bits of `random` must be random:
-// std::mt19937_64 will do, but rand() or std::mt19937 would always give the same spawn.
+// Adds a 2, or one time in ten a 4. A full board stays so. `random` is a number from any generator,
+// such as rand().
 uint64_t slideroll_raw_spawn(uint64_t board, uint64_t random);
 
 // The least word among the board's eight symmetric forms.

@@ -28,6 +28,16 @@ fn small(raw: u64) -> SmallBoard {
     SmallBoard::from_raw(raw).unwrap_or_default()
 }
 
+/// One step of SplitMix64. A spawn is decided by a word's high bits, which a narrow generator leaves 0.
+/// No two words give the same result, so uniform words stay uniform.
+#[inline(always)]
+fn mixed(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
 /// Makes one move on a raw board, where the four bits from 16 * row + 4 * column hold an exponent.
 #[unsafe(no_mangle)]
 pub extern "C" fn slideroll_raw_move(
@@ -64,11 +74,11 @@ pub extern "C" fn slideroll_raw_legal_moves(board: u64) -> u32 {
     small(board).legal_moves().to_bits().into()
 }
 
-/// Adds a 2, or one time in ten a 4. A full board stays so. All 64 bits of `random` must be random:
-/// std::mt19937_64 will do, but rand() or std::mt19937 would always give the same spawn.
+/// Adds a 2, or one time in ten a 4. A full board stays so. `random` is a number from any generator,
+/// such as rand().
 #[unsafe(no_mangle)]
 pub extern "C" fn slideroll_raw_spawn(board: u64, random: u64) -> u64 {
-    small(board).spawn_with(SpawnOdds::default(), random).map_or(board, SmallBoard::to_raw)
+    small(board).spawn_with(SpawnOdds::default(), mixed(random)).map_or(board, SmallBoard::to_raw)
 }
 
 /// The least word among the board's eight symmetric forms.

@@ -1,5 +1,7 @@
 // Raw boards and batches, against moves made cell by cell.
 
+#include <stdlib.h>
+
 #include "expect.h"
 
 static uint64_t random_word(void) {
@@ -68,6 +70,34 @@ static void raw_boards(void) {
     EXPECT(one.board == 0xffULL << 48);
     REFUSES_NULL(slideroll_raw_move(1, LEFT, NULL));
     REFUSES_NULL(slideroll_raw_moves(1, NULL));
+}
+
+static uint64_t from_rand(void) { return (uint64_t)rand(); }
+// The least that C allows of rand(), and what Windows gives.
+static uint64_t low_15_bits(void) { return random_word() >> 49; }
+static uint64_t high_15_bits(void) { return random_word() << 49; }
+
+// Each cell of an empty board should get 1800 twos and 200 fours. The margins are five deviations of a fair draw.
+static void spawns_are_fair(uint64_t (*generator)(void)) {
+    int twos[16] = {0}, fours[16] = {0};
+    for (int round = 0; round < 32000; round++) {
+        uint64_t board = slideroll_raw_spawn(0, generator());
+        for (int cell = 0; cell < 16; cell++) twos[cell] += board == 1ULL << 4 * cell, fours[cell] += board == 2ULL << 4 * cell;
+    }
+    for (int cell = 0; cell < 16; cell++) EXPECT(abs(twos[cell] - 1800) < 210 && abs(fours[cell] - 200) < 70);
+}
+
+// Valgrind fails this if the library leans on a field that is not set.
+static void unset_fields(void) {
+    const uint8_t corner[] = {1, 0, 0, 0};
+    SliderollBatch *batch;
+    SliderollGame game, found;
+    game.generator = 5, game.score = 12, game.steps = 0, game.has_ended = game.is_truncated = false;
+    OK(slideroll_batch_new(2, 2, (uint64_t[]){1}, 1, (SliderollRules){.step_limit = 0}, &batch));
+    OK(slideroll_batch_replace(batch, 0, GRID(corner, 2, 2), game));
+    OK(slideroll_batch_games(batch, &found, 1));
+    EXPECT(found.score == 12 && found.reward == 0 && found.legal_moves == (1 << RIGHT | 1 << DOWN));
+    slideroll_batch_free(batch);
 }
 
 static void whole_games(void) {
@@ -159,6 +189,11 @@ static void rules_and_refusals(void) {
 int main(void) {
     EXPECT(!strcmp(slideroll_last_error(), ""));
     raw_boards();
+    spawns_are_fair(from_rand);
+    spawns_are_fair(low_15_bits);
+    spawns_are_fair(high_15_bits);
+    spawns_are_fair(random_word);
+    unset_fields();
     whole_games();
     rules_and_refusals();
     return failures > 0;
