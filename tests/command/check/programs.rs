@@ -72,6 +72,32 @@ fn unruly_programs_get_their_verdicts() {
     check_script("", "no-such-program").assert_refused("no-such-program");
 }
 
+/// `check` on a solution that copies its input to a fixed file, and reads it back after `pause`.
+#[cfg(unix)]
+fn check_with_a_fixed_file(options: &str, pause: &str, fault: &str) -> crate::run::Ran {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!(r#"cat > new.$$; mv new.$$ copy; {pause} exec "$0" dice {fault} < copy"#);
+    let mut check = command(&format!("check dice --seed 1 --threads 4 {options} -- sh -c"));
+    run(check.arg(script).arg(&*super::SOLUTION).current_dir(&folder), "")
+}
+
+#[cfg(unix)]
+#[test]
+fn a_right_program_that_uses_a_fixed_file_is_accepted() {
+    let ran = check_with_a_fixed_file("--cases 8", "sleep 0.2;", "none");
+    assert_eq!((ran.code, &*ran.stdout), (0, "AC on 8 cases (seed 1)\n"));
+    assert_eq!(ran.stderr.matches("one run at a time").count(), 1, "{ran:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_wrong_program_that_uses_a_fixed_file_is_told_its_own_mistake() {
+    let shared = check_with_a_fixed_file("--json", "", "diagonals").json();
+    let plain = check("dice", "diagonals", "").json();
+    assert!(plain["counterexample"]["mistake"].is_string(), "{plain}");
+    assert_eq!(shared["counterexample"]["mistake"], plain["counterexample"]["mistake"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_program_is_told_if_it_never_read_its_input() {

@@ -42,7 +42,6 @@ pub struct Judge<'a> {
     stage: Option<(&'static str, Instant)>,
     has_warned_of_time: bool,
     progress: ProgressBar,
-    has_warned_of_crash: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -63,7 +62,6 @@ impl<'a> Judge<'a> {
             stage: None,
             has_warned_of_time: false,
             progress,
-            has_warned_of_crash: false,
         }
     }
 
@@ -114,40 +112,53 @@ impl<'a> Judge<'a> {
     }
 
     /// The first of these tests that gets a wanted verdict. Results after it do not count.
+    ///
+    /// Runs can spoil each other: they may share a file, or use up the processors or the memory. So a
+    /// failure counts only from a run with no other beside it.
     pub fn first(
         &mut self,
-        mut indices: Range<usize>,
+        indices: Range<usize>,
         tests: &Tests<'_>,
         wanted: &Wanted<'_>,
     ) -> Result<Found, Failure> {
-        while let Some((index, mut trial)) = self.run_in_parallel(indices.clone(), tests, wanted)? {
-            if self.may_be_our_fault(trial.verdict) {
-                let has_crashed = trial.verdict == Verdict::RuntimeError;
+        let (observed, position) = (self.observations.len(), self.progress.position());
+        let ends_batch = |verdict| verdict != Verdict::Accepted || wanted(verdict);
+        let (mut next, mut follows_failure) = (indices.start, false);
+        while next < indices.end {
+            // Failures come in streaks, and one that is run alone needs no second run.
+            let batch = next..if follows_failure { next + 1 } else { indices.end };
+            let is_alone = self.threads == 1 || batch.len() == 1;
+            let Some((index, mut trial)) =
+                self.run_in_parallel(batch.clone(), tests, &ends_batch)?
+            else {
+                (next, follows_failure) = (batch.end, false);
+                continue;
+            };
+            if !is_alone {
                 let test = |_| Some(trial.test.clone());
                 let Some((_, alone)) = self.run_in_parallel(0..1, &test, &|_| true)? else { break };
-                trial = alone;
-                if has_crashed && trial.verdict == Verdict::Accepted && !self.has_warned_of_crash {
-                    self.has_warned_of_crash = true;
-                    let warning = "warning: a run crashed beside others but not alone, so it does not count; --threads 1 runs each alone";
-                    self.progress.suspend(|| console::say(warning));
+                if alone.verdict != trial.verdict {
+                    // The passes beside it are in doubt too.
+                    self.observations.truncate(observed);
+                    self.progress.set_position(position);
+                    self.run_one_at_a_time();
+                    return self.first(indices, tests, wanted);
                 }
+                trial = alone;
             }
             self.observations.extend(trial.observation(self.variant));
             if wanted(trial.verdict) {
                 return Ok(Some((index, trial)));
             }
-            indices.start = index + 1;
+            (next, follows_failure) = (index + 1, true);
         }
         Ok(None)
     }
 
-    /// Our other runs may have slowed this one, or used up the processes or the memory. One
-    /// time-out is proof enough that the program has them.
-    fn may_be_our_fault(&self, verdict: Verdict) -> bool {
-        let is_first = || self.observations.iter().all(|seen| seen.verdict != verdict);
-        self.threads > 1
-            && (verdict == Verdict::RuntimeError
-                || verdict == Verdict::TimeLimitExceeded && is_first())
+    fn run_one_at_a_time(&mut self) {
+        self.threads = 1;
+        let warning = "warning: a run failed beside others, but not in that way alone; going on one run at a time";
+        self.progress.suspend(|| console::say(warning));
     }
 
     /// As `first`, but takes each verdict on trust, and leaves the one found unrecorded. If the
