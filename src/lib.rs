@@ -43,6 +43,8 @@ mod once;
 mod plural;
 mod random;
 pub mod reference;
+#[doc(hidden)]
+pub mod support;
 pub mod text;
 pub mod tiles;
 

@@ -4,6 +4,8 @@
 mod bots;
 mod check;
 mod examples;
+#[cfg(target_os = "linux")]
+mod files;
 mod generate;
 mod manual;
 mod pictures;

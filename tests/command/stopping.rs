@@ -213,6 +213,23 @@ fn selfplay_keeps_its_finished_games() {
 }
 
 #[test]
+fn the_old_record_stays_until_a_game_has_ended() {
+    for signal in ["INT", "TERM", "KILL"] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("record");
+        fs::write(&path, "old").unwrap();
+        let arguments =
+            ["selfplay", "--size", "8", "--games", "1", "--record", path.to_str().unwrap()];
+        let mut running = start("", &arguments, None);
+        running.wait_until_busy();
+        running.signal(signal);
+        assert!(!running.child.wait().unwrap().success());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}
+
+#[test]
 fn check_is_interrupted_while_it_makes_inputs() {
     let mut arguments = words("check tiles --moves 30 --cases 3000 --");
     arguments.extend([SLIDEROLL, "tiles", "--moves", "30"]);

@@ -122,3 +122,29 @@ fn a_save_that_fails_leaves_the_old_file_and_nothing_else() {
     table.save(&path).unwrap();
     assert_eq!(fs::metadata(&path).unwrap().len(), table.file_size());
 }
+
+#[test]
+fn a_table_replaces_the_file_that_it_is_read_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table");
+    table("2x2", 16).save(&path).unwrap();
+    let old = Table::open(&path).unwrap();
+    old.save(&path).unwrap();
+    table("2x3", 8).save(&path).unwrap();
+    old.verify().unwrap();
+    assert_ne!(Table::open(&path).unwrap().states(), old.states());
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table");
+    fs::write(&path, "old").unwrap();
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    let saved = table("2x2", 16).save(&path);
+    let denied = std::io::ErrorKind::PermissionDenied;
+    assert!(matches!(saved, Err(FileError::Io(error)) if error.kind() == denied));
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+}

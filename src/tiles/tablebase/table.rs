@@ -10,6 +10,7 @@ use super::file::{self, FileError, Header, Listing};
 use super::formation::Formation;
 use super::keys::Word;
 use super::pages::{self, Page};
+use crate::support::replace::Replacement;
 
 /// Large enough that the system's cost for each write does not count.
 const WRITE_BYTES: usize = 1 << 18;
@@ -66,11 +67,11 @@ impl Table {
     }
 
     /// Writes the table to a new file, which takes the place of `path` only once it is whole. Every
-    /// later version reads it.
+    /// later version reads it. An old file's permissions are kept, and a symbolic link is followed.
     ///
     /// # Errors
     ///
-    /// If writing fails. Whatever was at `path` then stays.
+    /// If writing fails, or `path` is read-only or no ordinary file. Whatever was at `path` then stays.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         self.save_unless_cancelled(path, &AtomicBool::new(false))
     }
@@ -85,14 +86,8 @@ impl Table {
         path: impl AsRef<Path>,
         cancel: &AtomicBool,
     ) -> Result<(), FileError> {
-        // The table goes where a symbolic link points, and never in place of a device or a pipe.
-        let path = path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().into());
-        if path.exists() && !path.is_file() {
-            return Err(io::Error::other("a table can only be saved as an ordinary file").into());
-        }
-        let folder = path.parent().unwrap_or(&path);
-        let new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        let mut out = BufWriter::with_capacity(WRITE_BYTES, new.as_file());
+        let new = Replacement::new(path.as_ref())?;
+        let mut out = BufWriter::with_capacity(WRITE_BYTES, new.file());
         out.write_all(&file::front(&self.header, &self.directory))?;
         for page in 0..self.directory.len() {
             if cancel.load(Relaxed) {
@@ -100,8 +95,8 @@ impl Table {
             }
             self.with_page(page, |bytes| out.write_all(bytes))??;
         }
-        out.into_inner().map_err(io::Error::from)?.sync_data()?;
-        new.persist(path).map_err(io::Error::from)?;
+        out.into_inner().map_err(io::Error::from)?;
+        new.commit()?;
         Ok(())
     }
 

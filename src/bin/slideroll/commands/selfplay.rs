@@ -1,5 +1,5 @@
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::Write;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
@@ -7,6 +7,7 @@ use slideroll::tiles::{Board, EndgameError, TileBoard};
 
 use crate::arguments::Selfplay;
 use crate::exit::{Failure, Status};
+use crate::files::OutputFile;
 use crate::output::Output;
 use crate::player::Players;
 use crate::plural::counted;
@@ -18,19 +19,9 @@ const LONGEST_SIDE: usize = 8;
 
 pub fn run(arguments: &Selfplay, out: &mut Output) -> Result<Status, Failure> {
     let (start, mut players) = (start(arguments)?, Players::new(&arguments.player)?);
-    let path = arguments.record.as_deref();
-    if path
-        .zip(arguments.from.as_deref())
-        .is_some_and(|(to, from)| input::is_the_input(to, Some(from)))
-    {
-        return Err(Failure::new("--record would overwrite the board of --from"));
-    }
+    let mut record =
+        arguments.record.as_deref().map(|path| open_record(path, arguments)).transpose()?;
     players.prepare_for(&start, arguments.threads)?;
-    let create = |path| match File::create(path) {
-        Ok(file) => Ok((BufWriter::new(file), path)),
-        Err(error) => Err(Failure::in_file(path, error)),
-    };
-    let mut record = path.map(create).transpose()?;
     let settings = &Settings {
         start,
         odds: arguments.player.odds,
@@ -50,8 +41,8 @@ pub fn run(arguments: &Selfplay, out: &mut Output) -> Result<Status, Failure> {
         progress.set_message(format!("{} moves", HumanCount(settings.moves_made.load(Relaxed))));
         let Some((index, game)) = finished else { return Ok(()) };
         let mut game = game?;
-        if let Some((moves, (file, path))) = game.record.take().zip(record.as_mut()) {
-            moves.write(index, file).map_err(|error| Failure::in_file(path, error))?;
+        if let Some((moves, record)) = game.record.take().zip(record.as_mut()) {
+            record.add(|file| moves.write(index, file))?;
         }
         summary.add(&game);
         progress.inc(1);
@@ -77,6 +68,21 @@ pub fn run(arguments: &Selfplay, out: &mut Output) -> Result<Status, Failure> {
         return Err(Failure::Stopped(format!("interrupted after {finished} of {games}")));
     }
     Ok(Status::Done)
+}
+
+fn open_record<'a>(path: &'a Path, arguments: &Selfplay) -> Result<OutputFile<'a>, Failure> {
+    let is_board =
+        |from: &Path| input::is_the_input(path, (from != Path::new("-")).then_some(from));
+    if arguments.from.as_deref().is_some_and(is_board) {
+        return Err(Failure::new("--record would overwrite the board of --from"));
+    }
+    let listed = arguments.player.endgames.iter().flat_map(std::fs::read_dir).flatten().flatten();
+    let mut tables =
+        listed.map(|entry| entry.path()).filter(|file| file.extension() == Some("table".as_ref()));
+    if tables.any(|table| input::is_the_input(path, Some(&table))) {
+        return Err(Failure::new("--record would overwrite a table of --endgames"));
+    }
+    OutputFile::open(path)
 }
 
 fn start(arguments: &Selfplay) -> Result<Board, Failure> {

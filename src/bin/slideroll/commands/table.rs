@@ -3,6 +3,7 @@ use std::path::Path;
 
 use indicatif::HumanBytes;
 use serde::Serialize;
+use slideroll::support::replace::Replacement;
 use slideroll::tiles::tablebase::{BuildError, Table};
 
 use crate::exit::{Failure, Status};
@@ -22,9 +23,8 @@ pub fn run(arguments: &arguments::Table, out: &mut Output) -> Result<Status, Fai
     arguments.save.as_deref().map(ensure_writable).transpose()?;
     let table = build(arguments)?;
     if let Some(path) = &arguments.save {
-        let saved = signals::stopping_by_itself(|| {
-            table.save_unless_cancelled(path, signals::cancel_flag())
-        });
+        let saved =
+            signals::writing_file(|| table.save_unless_cancelled(path, signals::cancel_flag()));
         saved.or_else(|error| {
             signals::fail_if_cancelled().and(Err(Failure::in_file(path, error)))
         })?;
@@ -48,12 +48,8 @@ pub fn run(arguments: &arguments::Table, out: &mut Output) -> Result<Status, Fai
 
 /// A build can take hours, so a path that cannot be written is refused first.
 fn ensure_writable(path: &Path) -> Result<(), Failure> {
-    if path.exists() && !path.is_file() {
-        return Err(Failure::in_file(path, "a table can only be saved as an ordinary file"));
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let trial = tempfile::tempfile_in(folder.unwrap_or(Path::new(".")));
-    trial.map(drop).map_err(|error| Failure::in_file(path, error))
+    signals::writing_file(|| Replacement::new(path).map(drop))
+        .map_err(|error| Failure::in_file(path, error))
 }
 
 fn build(arguments: &arguments::Table) -> Result<Table, Failure> {

@@ -7,6 +7,7 @@ mod svg;
 mod tiles_picture;
 mod tiles_text;
 
+use std::io::Write;
 use std::path::Path;
 
 pub use dice_picture::dice_svg;
@@ -15,11 +16,11 @@ pub use tiles_picture::tiles_svg;
 pub use tiles_text::explain_tiles;
 
 use crate::exit::Failure;
-use crate::files;
+use crate::files::OutputFile;
 
 /// Writes a picture, or fails with the reason that there is none.
 pub fn save(path: &Path, picture: Result<String, String>) -> Result<(), Failure> {
     let picture = picture
         .map_err(|reason| Failure::new(format_args!("{reason}; --explain has no such limit")))?;
-    files::replace(path, &picture)
+    OutputFile::open(path)?.add(|mut file| file.write_all(picture.as_bytes()))
 }

@@ -1,6 +1,6 @@
 //! The file of `selfplay --record`. Its fields keep their meaning in every later version.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 use slideroll::Direction;
@@ -33,9 +33,9 @@ struct SpawnJson {
 
 impl Moves {
     /// Writes the lines of the game with this index.
-    pub fn write(self, index: u64, out: &mut impl Write) -> io::Result<()> {
-        let mut game = self.start;
-        for (direction, turn) in self.steps {
+    pub fn write(&self, index: u64, out: impl Write) -> io::Result<()> {
+        let (mut game, mut out, mut text) = (self.start.clone(), BufWriter::new(out), Vec::new());
+        for &(direction, turn) in &self.steps {
             let (cell, tile) = turn.spawned().expect("a hint is a legal move");
             let line = MoveJson {
                 game: index + 1,
@@ -44,7 +44,10 @@ impl Moves {
                 reward: turn.reward,
                 spawn: SpawnJson { row: cell.row + 1, column: cell.column + 1, tile },
             };
-            json::write_line(out, &line)?;
+            // In one piece, so that each write to the file ends with a line, whenever we are killed.
+            text.clear();
+            json::write_line(&mut text, &line)?;
+            out.write_all(&text)?;
             game.replay(direction, cell, tile).expect("the game made this step");
         }
         out.flush()

@@ -5,6 +5,8 @@
 //! signal ends it from the handler, which works even while a write is blocked.
 
 #[cfg(unix)]
+mod deferred;
+#[cfg(unix)]
 pub mod groups;
 mod inherited;
 
@@ -38,6 +40,8 @@ struct State {
     #[cfg(unix)]
     suspended: Arc<AtomicBool>,
     stops_by_itself: AtomicBool,
+    /// Held while a file is written.
+    writing: Mutex<()>,
     watcher: Mutex<Option<JoinHandle<()>>>,
     is_unwatched: Arc<AtomicBool>,
 }
@@ -107,6 +111,15 @@ pub fn stopping_by_itself<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Runs work that would leave part of a file if it were cut off. Only a second Ctrl-C or SIGKILL does
+/// that, so the work must not wait for a pipe.
+pub fn writing_file<T>(work: impl FnOnce() -> T) -> T {
+    let _writing = lock(&STATE.writing);
+    #[cfg(unix)]
+    let work = || deferred::deferring_termination(work);
+    stopping_by_itself(work)
+}
+
 /// Ends the watcher, to make room under a limit on threads. Says whether there was one.
 pub fn release_watcher() -> bool {
     let watcher = lock(&STATE.watcher).take();
@@ -146,5 +159,6 @@ fn watch() {
             break;
         }
     }
+    let _not_writing = lock(&STATE.writing);
     output::exit_interrupted(Status::Stopped as i32);
 }
