@@ -16,7 +16,9 @@ mod reading;
 mod reading_damaged;
 mod reading_pasted;
 mod search;
+#[cfg(feature = "serde")]
 mod serde_dice;
+#[cfg(feature = "serde")]
 mod serde_tiles;
 mod signature;
 mod small_boards;
