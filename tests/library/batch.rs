@@ -151,3 +151,25 @@ fn a_refused_replacement_changes_no_game() {
     assert_eq!(exponents(&batch, 3), before);
     assert!(matches!(Batch::new(4, 4, 0..u64::MAX >> 8), Err(BatchError::OutOfMemory)));
 }
+
+#[test]
+fn a_hundred_idle_steps_in_a_row_truncate_a_game() {
+    for step_limit in [None, Some(1000)] {
+        let games = [BatchGame::from_parts(1, 0, false); 2];
+        let mut batch = Batch::resume(1, 4, &[5, 0, 0, 0, 5, 0, 0, 0], games).unwrap();
+        batch.step_limit(step_limit);
+        let mut truncated_at = [None; 2];
+        for step in 1..=250 {
+            // Up is idle on one row. The second game moves once, just in time.
+            let second = if step == 100 { Direction::Right } else { Direction::Up };
+            batch.step(&[Direction::Up, second]).unwrap();
+            for (at, game) in truncated_at.iter_mut().zip(batch.games()) {
+                *at = at.or(game.is_truncated.then_some(step));
+                assert!(!game.has_ended);
+            }
+        }
+        assert_eq!(truncated_at, [Some(100), Some(200)]);
+        batch.restart_when_ended(true).step(&[Direction::Up; 2]).unwrap();
+        assert!(batch.games().iter().all(|game| !game.is_truncated && game.idle_steps == 0));
+    }
+}

@@ -7,6 +7,7 @@ mod dice;
 mod expectimax;
 mod guest;
 mod layers;
+mod lookahead;
 mod move_values;
 mod playing;
 mod probes;

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxBuildHasher;
 
@@ -11,13 +13,16 @@ use crate::tiles::boards::{OverflowError, SpawnOdds, TileBoard};
 use crate::tiles::rows::bytes::MAX_SIDE;
 
 const DEFAULT_MEMORY: usize = 1 << 30;
+/// Enough afterstates to hide the cost of a call, and few enough for one pass of a network.
+const MOST_AT_ONCE: usize = 1 << 15;
 
 /// [`Expectimax::with_value_function`](super::Expectimax::with_value_function) for an estimate that
 /// is quick only on many boards at once, such as a neural network.
 ///
 /// [`add`](Self::add) boards, estimate the score to come from each of the distinct
 /// [`afterstates`](Self::afterstates) where their lines end, and get the [`advice`](Self::advice) for
-/// each board. Rewards count, and a lost game adds 0. No board's advice depends on the others.
+/// each board. [`advice_with`](Self::advice_with) asks for the estimates in parts of a bounded size.
+/// Rewards count, and a lost game adds 0. No board's advice depends on the others.
 ///
 /// ```
 /// use slideroll::Direction;
@@ -35,6 +40,7 @@ pub struct Lookahead<B> {
     cut_off: f64,
     odds: SpawnOdds,
     memory: usize,
+    cancel: Option<Arc<AtomicBool>>,
     /// By board, spawns left and the bits of its probability. A line's end has 0 for both.
     known: HashMap<(B, u8, u64), Afterstate, FxBuildHasher>,
     ends: Vec<B>,
@@ -83,6 +89,9 @@ pub enum LookaheadError {
     /// The estimate with this index is infinite or NaN.
     #[error("estimate {0} (from 0) is not finite")]
     NotFinite(usize),
+    /// The [cancel flag](Lookahead::cancel_flag) was set.
+    #[error("the search was cancelled")]
+    Cancelled,
 }
 
 fn push<T>(list: &mut Vec<T>, item: T) -> Result<(), LookaheadError> {
@@ -91,12 +100,21 @@ fn push<T>(list: &mut Vec<T>, item: T) -> Result<(), LookaheadError> {
     Ok(())
 }
 
+fn check_estimates(expected: usize, estimates: &[f64]) -> Result<(), LookaheadError> {
+    if estimates.len() != expected {
+        return Err(LookaheadError::Length { expected, found: estimates.len() });
+    }
+    let not_finite = estimates.iter().position(|estimate| !estimate.is_finite());
+    not_finite.map_or(Ok(()), |index| Err(LookaheadError::NotFinite(index)))
+}
+
 impl<B: TileBoard> Lookahead<B> {
     /// Each line ends after `depth` spawns, or once its spawns together are less likely than
     /// `cut_off`. With a depth of 0, the afterstates are those of the boards' own moves.
     pub fn new(depth: u8, cut_off: f64, odds: SpawnOdds) -> Self {
         let (known, ends, spawns, roots) = Default::default();
-        Self { depth, cut_off, odds, memory: DEFAULT_MEMORY, known, ends, spawns, inner: 0, roots }
+        let (memory, cancel) = (DEFAULT_MEMORY, None);
+        Self { depth, cut_off, odds, memory, cancel, known, ends, spawns, inner: 0, roots }
     }
 
     /// Caps the lines of play at about this many bytes. The default is 1 GiB.
@@ -105,11 +123,19 @@ impl<B: TileBoard> Lookahead<B> {
         self
     }
 
+    /// Makes [`add`](Self::add) and [`advice_with`](Self::advice_with) fail soon after this flag is
+    /// set, and for as long as it stays set.
+    pub fn cancel_flag(&mut self, flag: Arc<AtomicBool>) -> &mut Self {
+        self.cancel = Some(flag);
+        self
+    }
+
     /// Follows every line of play from one more board.
     ///
     /// # Errors
     ///
-    /// If memory runs out, or a small board overflows. The boards added before keep their advice.
+    /// If memory runs out, a small board overflows, or it is cancelled. The boards added before keep
+    /// their advice, and a second try does not follow again the lines that were finished.
     pub fn add(&mut self, board: &B) -> Result<(), LookaheadError> {
         let before = self.spawns.len();
         let moves = self.moves(board, self.depth, 1.0)?;
@@ -127,13 +153,7 @@ impl<B: TileBoard> Lookahead<B> {
     ///
     /// Unless each afterstate has one finite estimate.
     pub fn advice(&self, estimates: &[f64]) -> Result<Vec<Advice>, LookaheadError> {
-        let (expected, found) = (self.ends.len(), estimates.len());
-        if found != expected {
-            return Err(LookaheadError::Length { expected, found });
-        }
-        if let Some(index) = estimates.iter().position(|estimate| !estimate.is_finite()) {
-            return Err(LookaheadError::NotFinite(index));
-        }
+        check_estimates(self.ends.len(), estimates)?;
         let values_of = |moves: &Moves, inner: &[f64]| {
             moves.map(|made| match made? {
                 (reward, Afterstate::End(place)) => Some(reward + estimates[place as usize]),
@@ -157,6 +177,28 @@ impl<B: TileBoard> Lookahead<B> {
         Ok(advice)
     }
 
+    /// [`advice`](Self::advice) from a function that estimates 1 to 32,768 afterstates in each call,
+    /// however many the lines have.
+    ///
+    /// # Errors
+    ///
+    /// If the function fails, if a call does not give one finite estimate for each of its
+    /// afterstates, or if it is cancelled.
+    pub fn advice_with<E: From<LookaheadError>>(
+        &self,
+        mut estimate: impl FnMut(&[B]) -> Result<Vec<f64>, E>,
+    ) -> Result<Vec<Advice>, E> {
+        let mut estimates = Vec::new();
+        estimates.try_reserve_exact(self.ends.len()).or(Err(LookaheadError::OutOfMemory))?;
+        for afterstates in self.ends.chunks(MOST_AT_ONCE) {
+            self.check_cancel()?;
+            let part = estimate(afterstates)?;
+            check_estimates(afterstates.len(), &part)?;
+            estimates.extend(part);
+        }
+        Ok(self.advice(&estimates)?)
+    }
+
     /// Forgets all boards, and keeps the memory for the next ones.
     pub fn clear(&mut self) {
         self.known.clear();
@@ -175,10 +217,18 @@ impl<B: TileBoard> Lookahead<B> {
         // A hash table may be half empty, and an end is also in its list.
         let each_known =
             2 * (size_of::<((B, u8, u64), Afterstate)>() + heap_bytes) + size_of::<B>();
-        self.known.len() * each_known + self.spawns.len() * size_of::<Spawned>()
+        self.known.len() * each_known
+            + self.spawns.len() * size_of::<Spawned>()
+            + size_of_val(&self.roots[..])
+    }
+
+    fn check_cancel(&self) -> Result<(), LookaheadError> {
+        let is_set = self.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed));
+        if is_set { Err(LookaheadError::Cancelled) } else { Ok(()) }
     }
 
     fn moves(&mut self, board: &B, depth: u8, probability: f64) -> Result<Moves, LookaheadError> {
+        self.check_cancel()?;
         let mut moves = [None; 4];
         for (made, slide) in moves.iter_mut().zip(board.slides()?).filter(|(_, slide)| slide.moved)
         {

@@ -91,7 +91,8 @@ impl Batch {
         Ok(Self { empty, boards, games, rules: Rules::default(), largest })
     }
 
-    /// Makes a move that changes nothing end its game. By default it is just passed over.
+    /// Makes a move that changes nothing end its game. By default it is passed over, up to
+    /// the [idle limit](BatchGame::IDLE_LIMIT).
     pub fn end_on_idle(&mut self, ends: bool) -> &mut Self {
         self.rules.ends_on_idle = ends;
         self

@@ -28,18 +28,25 @@ pub struct BatchGame {
     /// Whether it has no move left, was [ended by an idle one](super::Batch::end_on_idle), or has
     /// [won](super::Batch::winning_tile).
     pub has_ended: bool,
-    /// Whether it has met the [step limit](super::Batch::step_limit). It then rests as if it had ended.
+    /// Whether it has met the [step limit](super::Batch::step_limit) or the
+    /// [idle limit](Self::IDLE_LIMIT). It then rests as if it had ended.
     pub is_truncated: bool,
     /// Its steps so far, idle ones too. They are counted only under a step limit.
     pub steps: u32,
+    /// Its idle steps since the last one that changed its board.
+    pub idle_steps: u8,
 }
 
 impl BatchGame {
-    /// A game for [`Batch::resume`](super::Batch::resume), from the three fields that must be stored.
-    /// Under a step limit, also store and set `steps` and `is_truncated`.
+    /// A game is truncated after this many idle steps in a row, since a policy that sees only the
+    /// board may repeat one for ever. Random play does so from at most one board in 10^12.
+    pub const IDLE_LIMIT: u8 = 100;
+
+    /// A game for [`Batch::resume`](super::Batch::resume), with no steps counted. To be truncated
+    /// when the stored game would be, it also needs its `steps`, `idle_steps` and `is_truncated`.
     pub fn from_parts(generator: u64, score: u64, has_ended: bool) -> Self {
-        let legal_moves = MoveSet::default();
-        Self { generator, score, reward: 0, legal_moves, has_ended, is_truncated: false, steps: 0 }
+        let (reward, legal_moves, is_truncated, steps, idle_steps) = Default::default();
+        Self { generator, score, reward, legal_moves, has_ended, is_truncated, steps, idle_steps }
     }
 
     /// One round mixes the seed, so that neighbouring seeds share nothing.
@@ -214,9 +221,11 @@ impl<B: TileBoard> Boards for BoardsOf<B> {
                 if !(game.has_ended | game.is_truncated) {
                     let is_legal = game.legal_moves.contains(direction);
                     game.has_ended = ends_on_idle & !is_legal;
+                    game.idle_steps = game.idle_steps.saturating_add(1) * u8::from(!is_legal);
+                    game.is_truncated = game.idle_steps >= BatchGame::IDLE_LIMIT;
                     if let Some(limit) = step_limit {
                         game.steps = game.steps.saturating_add(1);
-                        game.is_truncated = game.steps >= limit;
+                        game.is_truncated |= game.steps >= limit;
                     }
                     moving[count % BLOCK] = place as u8;
                     count += usize::from(is_legal);
