@@ -24,7 +24,10 @@ class Batch(VecEnv):  # type: ignore[misc, unused-ignore]
         super().__init__(count, self.games.single_observation_space, self.games.single_action_space)
 
     def reset(self) -> NDArray[np.uint8]:
-        boards, _ = self.games.reset(seed=self._seeds, options=self._options[0])
+        boards, _ = self.games.reset(seed=self._seeds)
+        for game in np.flatnonzero([bool(options) for options in self._options]):
+            options = {**self._options[game], "reset_mask": np.arange(self.num_envs) == game}
+            boards, _ = self.games.reset(seed=self._seeds, options=options)
         self._reset_seeds()
         self._reset_options()
         return boards
@@ -39,6 +42,11 @@ class Batch(VecEnv):  # type: ignore[misc, unused-ignore]
             infos[game]["terminal_observation"] = info["final_obs"][game]
             infos[game]["TimeLimit.truncated"] = not ended[game]
         return boards, rewards.astype(np.float32), ended | truncated, infos
+
+    def get_images(self) -> list[NDArray[np.uint8] | None]:
+        return (
+            list(self.games.render()) if self.render_mode == "rgb_array" else [None] * self.num_envs
+        )
 
     def env_method(
         self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any

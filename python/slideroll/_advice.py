@@ -64,7 +64,8 @@ def hints(
             Those that are missing are built first, which takes 1.2 GB and up to a minute.
         threads: 0 stands for all cores. The results are the same on any number.
     """
-    checked, weights = _checks.boards(boards), _checks.weights(odds)
+    weights = _checks.weights(odds)
+    checked = _checks.boards(boards, spawns=weights)
     effort, threads = _checks.optional(effort, "effort", 0), _checks.threads(threads)
     tables = None
     if endgames is not None and _native.Endgames.serve(checked.shape[-2:], weights):
@@ -88,14 +89,15 @@ def expectimax(
     """Searches ahead from boards of exponents. A move's value is the score to come, by your estimate.
 
     Args:
-        value: gets distinct afterstates, of shape (count, rows, columns), and returns the score to
-            come from each, of shape (count,) or (count, 1). One call serves many boards.
+        value: gets up to 32,768 distinct afterstates, of shape (count, rows, columns), and returns
+            the score to come from each, of shape (count,) or (count, 1).
         depth: the spawns in each line of play. With 0, a move's value is its reward plus the
             estimate of its afterstate. A line that loses the game adds nothing more.
         cut_off: a line also ends once its spawns together are less likely than this.
         odds: as in `spawn`.
     """
-    checked, weights = _checks.boards(boards), _checks.weights(odds)
+    weights = _checks.weights(odds)
+    checked = _checks.boards(boards, spawns=weights)
     depth = _checks.integer(depth, "depth", 0, 255)
     if not callable(value):
         raise TypeError(f"value must be a function, not {type(value).__name__}")
@@ -104,7 +106,7 @@ def expectimax(
 
     def estimate(exponents: NDArray[np.uint8]) -> NDArray[np.float64]:
         ends = exponents.reshape(-1, *checked.shape[-2:])
-        estimates = np.asarray(value(ends) if len(ends) else [])
+        estimates = np.asarray(value(ends))
         if (
             estimates.shape not in [(len(ends),), (len(ends), 1)]
             or estimates.dtype.kind not in "biuf"

@@ -1,7 +1,7 @@
 """Moves, spawns and symmetries of many boards at once, for your own search or learner.
 
 These boards hold exponents, as the environment's observations do: 0 if empty, 1 for a 2. Their shape
-is (..., rows, columns), and the results keep the leading axes.
+is (..., rows, columns), and the results keep the leading axes. `exponents` makes them from tiles.
 """
 
 from __future__ import annotations
@@ -60,9 +60,20 @@ def _form_count(boards: NDArray[np.uint8]) -> int:
 def face_values(exponents: ArrayLike) -> NDArray[np.int64]:
     """The tiles of exponents of any shape, as `hint` and `best_tile` take them."""
     checked = _checks.array(exponents, "exponents", None, np.uint8)
-    if checked.max(initial=0) > 60:
+    if checked.max(initial=0) > _checks.MOST_EXPONENT:
         raise ValueError(f"exponents holds {checked.max()}, not 0 to 60")
     return (1 << checked.astype(np.int64)) & ~1
+
+
+def exponents(tiles: ArrayLike) -> NDArray[np.uint8]:
+    """The exponents of tiles of any shape, with 0 for an empty cell: the inverse of `face_values`."""
+    checked = _checks.array(tiles, "tiles", None, np.int64)
+    every_tile = face_values(np.arange(_checks.MOST_EXPONENT + 1))
+    found = np.searchsorted(every_tile, checked).clip(max=_checks.MOST_EXPONENT)
+    for index in map(tuple, np.argwhere(every_tile[found] != checked)[:1]):
+        cell = _checks.place("tiles", index)
+        raise ValueError(f"{cell} is {checked[index]}, not 0 or a power of two from 2 to 2**60")
+    return found.astype(np.uint8)
 
 
 def afterstates(boards: ArrayLike) -> Afterstates:
@@ -86,18 +97,20 @@ def spawn(
     ``rng`` is a numpy generator or a seed. ``odds`` gives up to eight face values a weight each, and
     is ``{2: 9, 4: 1}`` by default.
     """
-    boards = _checks.boards(boards)
+    weights = _checks.weights(odds)
+    boards = _checks.boards(boards, spawns=weights)
     random = np.random.default_rng(rng).integers(
         2**64, size=boards[..., 0, 0].size, dtype=np.uint64
     )
     spawned = np.empty(boards.shape, np.uint8)
-    _native.spawn(boards, _checks.weights(odds), random, spawned.ravel())
+    _native.spawn(boards, weights, random, spawned.ravel())
     return spawned
 
 
 def all_spawns(boards: ArrayLike, *, odds: Mapping[int, float] | None = None) -> Spawns:
     """Every spawn on boards of exponents, with ``odds`` as in `spawn`. A full board has none."""
-    boards, weights = _checks.boards(boards), _checks.weights(odds)
+    weights = _checks.weights(odds)
+    boards = _checks.boards(boards, spawns=weights)
     most = (boards.size - int(np.count_nonzero(boards))) * len(weights)
     spawned = np.empty((most, *boards.shape[-2:]), np.uint8)
     parents, probabilities = np.empty(most, np.int64), np.empty(most, np.float64)

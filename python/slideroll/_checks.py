@@ -11,7 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 
 Integer = TypeVar("Integer", bound=np.integer[Any])
+Weights = list[tuple[int, float]]
 MOST_U64 = 2**64 - 1
+MOST_EXPONENT = 60
+_LARGEST_SPAWN = 32768
 
 
 def _is_integer(value: object) -> bool:
@@ -40,14 +43,15 @@ def seconds(value: object) -> float | None:
     return float(value)
 
 
-def _place(name: str, index: tuple[Any, ...]) -> str:
+def place(name: str, index: tuple[Any, ...]) -> str:
+    """A cell as the caller would index it."""
     return f"{name}[{', '.join(map(str, index))}]" if index else name
 
 
 def any_array(values: ArrayLike, name: str) -> NDArray[Any]:
     """``values`` as an array of whatever dtype numpy finds."""
     if isinstance(values, np.ma.MaskedArray) and values.mask.any():
-        raise ValueError(f"{_place(name, tuple(np.argwhere(values.mask)[0]))} is masked")
+        raise ValueError(f"{place(name, tuple(np.argwhere(values.mask)[0]))} is masked")
     try:
         found = np.asarray(values)
     except ValueError:
@@ -74,37 +78,78 @@ def array(values: ArrayLike, name: str, axes: int | None, dtype: type[Integer]) 
         found = np.array(values, dtype=object)
         for index, value in np.ndenumerate(found):
             if not _is_integer(value):
-                raise TypeError(f"{_place(name, index)} is {value!r}, not an integer")
+                raise TypeError(f"{place(name, index)} is {value!r}, not an integer")
 
     if found.dtype.kind in "iu":
         converted = found.astype(dtype, order="C")
         if not np.count_nonzero(converted != found):
             return converted
     least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
-    for place in np.argwhere((found < least) | (found > most))[:1]:
-        index = tuple(place)
-        raise ValueError(f"{_place(name, index)} is {found[index]}, not {least} to {most}")
+    for index in map(tuple, np.argwhere((found < least) | (found > most))[:1]):
+        raise ValueError(f"{place(name, index)} is {found[index]}, not {least} to {most}")
     return found.astype(dtype, order="C")
 
 
-def boards(values: ArrayLike, name: str = "boards") -> NDArray[np.uint8]:
-    """Boards of exponents, with any leading axes."""
-    checked = array(values, name, None, np.uint8)
-    shape = checked.shape[-2:]
+class Exponents(np.ndarray[Any, np.dtype[np.uint8]]):
+    """Boards that an environment made or stored, and so cannot be tiles passed by mistake."""
+
+
+def largest_exponent(shape: tuple[int, ...], spawns: Weights | None) -> int:
+    """The largest that a game can make with these spawns, or with any."""
+    # To pass the next power of two, the sum of the tiles must first come within a spawn of it.
+    # From this exponent on, that takes a different tile in every cell, which ends the game.
+    spawn = max(tile for tile, _ in spawns) if spawns else _LARGEST_SPAWN
+    return shape[-2] * shape[-1] - 1 + spawn.bit_length() - 1
+
+
+def _refuse_tiles(found: NDArray[Any], name: str, largest: int) -> None:
+    if int(found.max(initial=0)) <= largest:
+        return
+    all_powers = ((found >= 0) & (found & (found - 1) == 0)).all(axis=(-2, -1), keepdims=True)
+    for index in map(tuple, np.argwhere(all_powers & (found > largest))[:1]):
+        raise ValueError(
+            f"{place(name, index)} is {found[index]}, which looks like a tile: {name} must hold "
+            f"exponents, and no such game passes {largest}. Use slideroll.exponents(tiles)"
+        )
+
+
+def boards(
+    values: ArrayLike, name: str = "boards", spawns: Weights | None = None, allowed: int = 0
+) -> NDArray[np.uint8]:
+    """Boards of exponents, with any leading axes.
+
+    A board of powers of two is refused as tiles if one is above ``allowed``, and above what a game
+    with these ``spawns`` can make.
+    """
+    found = any_array(values, name)
+    shape = found.shape[-2:]
     if len(shape) < 2:
         raise ValueError(f"{name} must have rows and columns, not the shape {shape}")
     if not all(1 <= side <= 64 for side in shape):
         raise ValueError(f"a board has sides of 1 to 64, not the shape {shape}")
-    return checked
+    if found.dtype.kind not in "iu":
+        found = array(values, name, None, np.int64)
+    if not isinstance(values, Exponents):
+        _refuse_tiles(
+            found, name, min(max(largest_exponent(shape, spawns), allowed), MOST_EXPONENT)
+        )
+    return array(found, name, None, np.uint8)
 
 
-def weights(odds: Mapping[int, float] | None) -> list[tuple[int, float]]:
+def _spawn(tile: object) -> int:
+    # JSON, in which Gymnasium stores an environment's options, turns keys into text.
+    if isinstance(tile, str) and tile.isdecimal():
+        tile = int(tile)
+    return integer(tile, "a tile in odds", 2, _LARGEST_SPAWN)
+
+
+def weights(odds: Mapping[int, float] | None) -> Weights:
     """Each tile that spawns, and its weight."""
     if odds is None:
         return _native.usual_odds()
     if not isinstance(odds, Mapping):
         raise TypeError(f"odds must map each tile to its weight, not be a {type(odds).__name__}")
-    return [(integer(tile, "a tile in odds", 2, 32768), odds[tile]) for tile in odds]
+    return [(_spawn(tile), odds[tile]) for tile in odds]
 
 
 def optional(value: Any, name: str, least: int, most: int = MOST_U64) -> int | None:

@@ -112,6 +112,9 @@ def label_regions(grid: ArrayLike, *, connectivity: int = 4) -> Regions:
     values = _checks.any_array(grid, "grid")
     if values.dtype.kind not in "biu":
         values = _checks.array(grid, "grid", 2, np.int64)
+    if values.dtype.kind == "b":
+        # Any byte but 0 is true.
+        values = values.view(np.uint8) != 0
     # Bytes are labelled a word at a time. For the rest, equality needs no sign or byte order.
     if values.itemsize > 1 and values.min(initial=0) >= 0 and values.max(initial=0) <= 255:
         values = values.astype(np.uint8)

@@ -134,7 +134,7 @@ class Games:
         step_limit: int | None,
     ) -> None: ...
     def get_state(self) -> bytes: ...
-    def set_state(self, state: bytes) -> None: ...
+    def set_state(self, state: bytes, largest: int | None) -> None: ...
     def reseed(self, generators: NDArray[np.uint64]) -> None: ...
     def restart(
         self,
@@ -147,14 +147,12 @@ class Games:
     def observe(self, arrays: _Arrays) -> None:
         """Writes the boards, masks and scores."""
 
-    def step(
-        self, actions: _Integers, idle_ends: bool, restarts: bool, truncates: bool, arrays: _Arrays
-    ) -> None:
+    def step(self, actions: _Integers, idle_ends: bool, restarts: bool, arrays: _Arrays) -> None:
         """Makes one move in each game, and also writes the rewards, ends and truncations."""
 
     def step_one(
         self, action: int | None, idle_ends: bool
-    ) -> tuple[_Bytes, _Masks, int, float, bool]:
+    ) -> tuple[_Bytes, _Masks, int, float, bool, bool]:
         """The same for a batch of one. With no action, it only looks."""
 
 @final

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _native
+from . import _checks, _native
 
 
 def _plain_generator(rng: np.random.Generator | None) -> Any:
@@ -60,7 +60,8 @@ def options(state: dict[str, Any]) -> dict[str, Any]:
     """What the constructor needs to make the environment of a state."""
     found = dict(state["options"])
     if pool := state.get("start_boards"):
-        found["start_boards"] = np.frombuffer(pool, np.uint8).reshape(-1, *found["shape"])
+        boards = np.frombuffer(pool, np.uint8).reshape(-1, *found["shape"])
+        found["start_boards"] = boards.view(_checks.Exponents)
     return found
 
 
@@ -68,7 +69,7 @@ def load(env: Any, state: dict[str, Any]) -> None:
     """Puts the rest of a state into a new environment with its options."""
     setup = env._setup
     if "games" in state:
-        setup.games.set_state(state["games"])
+        setup.games.set_state(state["games"], None)
     else:
         setup.games = _native.Games(setup.shape, state["exponents"], state["records"])
     setup.was_reset = state["was_reset"]

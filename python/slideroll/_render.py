@@ -103,4 +103,6 @@ def picture(boards: ArrayLike) -> Picture:
 
 def render(board: NDArray[np.uint8], mode: str) -> str | NDArray[np.uint8]:
     """The board in one of `MODES`."""
-    return _native.draw(board) + "\n" if mode == "ansi" else np.asarray(picture(board))
+    if mode == "ansi":
+        return _native.draw(board) + "\n"
+    return np.asarray(picture(board.view(_checks.Exponents)))

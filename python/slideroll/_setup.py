@@ -51,22 +51,20 @@ class Setup:
         if self.winning_tile is not None and self.winning_tile.bit_count() != 1:
             raise ValueError(f"winning_tile is {winning_tile}, not a face value such as 2048")
         self.step_limit = _checks.optional(step_limit, "max_episode_steps", 1, 2**32 - 1)
+        cells, weights = sides[0] * sides[1], self.weights or _checks.weights(odds)
         pool = np.empty((0, *sides), np.uint8)
         if start_boards is not None:
-            pool = self._playable(start_boards, "start_boards")
+            pool = _checks.boards(start_boards, "start_boards", weights)
+            self._check_playable(pool, "start_boards")
             if not pool.size:
                 raise ValueError("start_boards is empty")
         self.start_boards = pool.tobytes()
 
-        cells, weights = sides[0] * sides[1], self.weights or _checks.weights(odds)
         self.games = _native.Games(self.shape, bytes(count * cells), [(0, 0, False)] * count)
         self.games.configure(weights, self.start_boards, self.winning_tile, self.step_limit)
         self.reseed(np.random.default_rng())
 
-        # To pass the next power of two, the sum of the tiles must first come within a spawn of it.
-        # From this exponent on, that takes a different tile in every cell, which ends the game.
-        largest_spawn = max(tile for tile, _ in weights).bit_length() - 1
-        self.largest = max(cells - 1 + largest_spawn, _largest_merge(pool))
+        self.largest = max(_checks.largest_exponent(self.shape, weights), _largest_merge(pool))
         self.one_hot = np.eye(self.largest + 1, dtype=np.uint8) if one_hot else None
         if one_hot:
             self.space = gymnasium.spaces.Box(0, 1, (*sides, self.largest + 1), np.uint8)
@@ -75,12 +73,11 @@ class Setup:
         # The environment's spaces as it made them, by attribute.
         self.spaces: dict[str, Any] = {}
 
-    def _playable(self, values: ArrayLike, name: str) -> Bytes:
-        boards = _checks.boards(values, name)
+    def _check_playable(self, boards: Bytes, name: str) -> None:
         if boards.shape[-2:] != self.shape:
             raise ValueError(f"{name} has the shape {boards.shape[-2:]}, not {self.shape}")
         try:
-            over = np.flatnonzero(~afterstates(boards).legal.any(axis=-1))
+            over = np.flatnonzero(~afterstates(boards.view(_checks.Exponents)).legal.any(axis=-1))
         except ValueError as error:
             raise ValueError(f"{name} must hold exponents: {error}") from None
         if over.size:
@@ -88,7 +85,6 @@ class Setup:
             raise ValueError(f"{name}{place} has no legal move, so no game can start there")
         if self.winning_tile and 1 << int(boards.max(initial=0)) >= self.winning_tile:
             raise ValueError(f"{name} already has the winning tile, or a larger one")
-        return boards
 
     def new_arrays(self) -> Arrays:
         """Room for the boards, masks, scores, rewards, ends and truncations of one step."""
@@ -112,9 +108,12 @@ class Setup:
         """Starts the chosen games, from the ``board`` and the ``score`` if the options have them."""
         starts = None
         if "board" in options:
-            boards = self._each(_checks.boards(options["board"], "board"), self.shape, "board")
+            boards = _checks.boards(
+                options["board"], "board", self.weights or _checks.weights(None), self.largest
+            )
             # The games that go on may stand at any board, so that an observation can be edited.
-            boards = self._playable(boards[chosen], "board")
+            boards = self._each(boards, self.shape, "board")[chosen]
+            self._check_playable(boards, "board")
             if _largest_merge(boards) > self.largest:
                 raise ValueError(
                     f"board could make an exponent past the observation space's {self.largest}; "
@@ -129,6 +128,11 @@ class Setup:
         elif "score" in options:
             raise ValueError("the option 'score' needs the option 'board'")
         self.games.restart(chosen.nonzero()[0], seeds, starts)
+        self.was_reset = True
+
+    def set_state(self, state: bytes) -> None:
+        """Refuses a state from which a game could leave the observation space."""
+        self.games.set_state(state, self.largest)
         self.was_reset = True
 
     def _each(self, values: NDArray[Any], shape: tuple[int, ...], name: str) -> NDArray[Any]:

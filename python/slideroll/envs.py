@@ -2,7 +2,8 @@
 
 Actions 0 to 3 are left, up, right and down. An observation holds exponents: 0 for an empty cell, 1
 for a 2. The reward is the sum of the tiles that the move's merges made. ``info`` has the
-``action_mask`` and the ``score`` of the observation that it comes with.
+``action_mask`` and the ``score`` of the observation that it comes with. The mask of a terminated game
+is all ones, since its action is ignored. 100 idle steps in a row truncate a game.
 """
 
 from collections.abc import Mapping, Sequence
@@ -107,17 +108,19 @@ class Env(gymnasium.Env[Bytes, Any]):
         return self._look()
 
     def step(self, action: Any) -> tuple[Bytes, float, bool, bool, dict[str, Any]]:
-        """Moves, and spawns a tile if that changed the board. A game that has ended stays so."""
+        """Moves, and spawns a tile if that changed the board. A finished game stays as it is."""
         setup = self._setup
         if not setup.was_reset:
             raise gymnasium.error.ResetNeeded(_NOT_RESET)
         if type(action) not in (int, np.int64) or not 0 <= action <= 3:
             action = _checks.integer(action, "the action", 0, 3)
-        board, mask, score, reward, ended = setup.games.step_one(action, self._end_on_idle)
-        return setup.observe(board), reward, ended, False, {"action_mask": mask, "score": score}
+        board, mask, score, reward, ended, truncated = setup.games.step_one(
+            action, self._end_on_idle
+        )
+        return setup.observe(board), reward, ended, truncated, {"action_mask": mask, "score": score}
 
     def action_masks(self) -> Flags:
-        """The legal moves, by the name that maskable learners look for."""
+        """The mask as booleans, by the name that maskable learners look for."""
         return self._setup.games.step_one(None, False)[1].astype(np.bool_)
 
     def get_state(self) -> bytes:
@@ -126,12 +129,11 @@ class Env(gymnasium.Env[Bytes, Any]):
 
     def set_state(self, state: bytes) -> tuple[Bytes, dict[str, Any]]:
         """Returns to a state from `get_state`, and gives its observation and info."""
-        self._setup.games.set_state(state)
-        self._setup.was_reset = True
+        self._setup.set_state(state)
         return self._look()
 
     def _look(self) -> tuple[Bytes, dict[str, Any]]:
-        board, mask, score, _, _ = self._setup.games.step_one(None, False)
+        board, mask, score, *_ = self._setup.games.step_one(None, False)
         return self._setup.observe(board), {"action_mask": mask, "score": score}
 
     def render(self) -> Any:
@@ -275,12 +277,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Bytes, Any, Any]):
         # The native half refuses to write to an array that it also reads.
         if self._arrays is not None and np.may_share_memory(moves, scores):
             moves = moves.copy()
-        restarts, truncates = self._mode is AutoresetMode.NEXT_STEP, setup.step_limit is not None
-        setup.games.step(moves, self._end_on_idle, restarts, truncates, arrays)
+        setup.games.step(moves, self._end_on_idle, self._mode is AutoresetMode.NEXT_STEP, arrays)
 
         info = self._info(masks, scores, self._all)
         if self._mode is AutoresetMode.SAME_STEP and (finished := ended | truncated).any():
-            info["final_obs"], info["_final_obs"] = setup.observe(boards.copy()), finished
+            final, games = np.full(self.num_envs, None, object), finished.nonzero()[0]
+            for game, observation in zip(games, setup.observe(boards[games]), strict=True):
+                final[game] = observation
+            info["final_obs"], info["_final_obs"] = final, finished
             info["final_info"] = self._info(masks.copy(), scores.copy(), finished)
             info["_final_info"] = finished.copy()
             setup.restart(finished, None, {})
@@ -288,7 +292,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Bytes, Any, Any]):
         return setup.observe(boards), rewards, ended, truncated, info
 
     def action_masks(self) -> Flags:
-        """The legal moves of each game, of shape (num_envs, 4)."""
+        """The masks as booleans, of shape (num_envs, 4)."""
         return self._setup.look()[1].astype(np.bool_)
 
     def get_state(self) -> bytes:
@@ -297,8 +301,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Bytes, Any, Any]):
 
     def set_state(self, state: bytes) -> tuple[Bytes, dict[str, Any]]:
         """Returns to a state from `get_state`, and gives its observations and info."""
-        self._setup.games.set_state(state)
-        self._setup.was_reset = True
+        self._setup.set_state(state)
         return self._look()
 
     def render(self) -> Any:

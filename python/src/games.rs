@@ -28,16 +28,17 @@ const MASKS: [[i8; 4]; 16] = {
     masks
 };
 
+/// A game that has ended ignores its action, so it allows all four: a softmax over none is NaN.
 fn mask(game: &BatchGame) -> [i8; 4] {
-    MASKS[usize::from(game.legal_moves.to_bits()) % 16]
+    MASKS[if game.has_ended { 0b1111 } else { usize::from(game.legal_moves.to_bits()) % 16 }]
 }
 
 pub fn batch_error(error: BatchError) -> PyErr {
     if error == BatchError::OutOfMemory { memory_error(error) } else { value_error(error) }
 }
 
-/// The board, the mask, the score, the reward and the end.
-type Stepped<'py> = (Bound<'py, PyArray2<u8>>, Bound<'py, PyArray1<i8>>, i64, f64, bool);
+/// The board, the mask, the score, the reward, the end and the truncation.
+type Stepped<'py> = (Bound<'py, PyArray2<u8>>, Bound<'py, PyArray1<i8>>, i64, f64, bool, bool);
 
 /// The boards, masks, scores, rewards, ends and truncations. They are borrowed only under the lock.
 type Arrays<'py> = (
@@ -84,8 +85,8 @@ impl Games {
         state::save(py, &*self.lock()?, self.shape)
     }
 
-    fn set_state(&self, state: &[u8]) -> PyResult<()> {
-        state::load(&mut *self.lock()?, self.shape, state)
+    fn set_state(&self, state: &[u8], largest: Option<u32>) -> PyResult<()> {
+        state::load(&mut *self.lock()?, self.shape, state, largest)
     }
 
     /// Gives each game a new generator, and leaves the rest.
@@ -132,14 +133,12 @@ impl Games {
         batch.write_exponents(boards.try_readwrite()?.as_slice_mut()?).map_err(batch_error)
     }
 
-    /// Makes one move in each game, and writes the arrays. The truncations are written only if
-    /// `truncates`.
+    /// Makes one move in each game, and writes the arrays.
     fn step(
         &self,
         actions: Bound<'_, PyArray1<i64>>,
         idle_ends: bool,
         restarts: bool,
-        truncates: bool,
         arrays: Arrays<'_>,
     ) -> PyResult<()> {
         let (boards, masks, scores, rewards, ended, truncated) = arrays;
@@ -147,28 +146,25 @@ impl Games {
         let moves = moves_of(actions.try_readonly()?.as_slice()?, batch.games().len())?;
         let (mut boards, mut masks) = (boards.try_readwrite()?, masks.try_readwrite()?);
         let (mut scores, mut rewards) = (scores.try_readwrite()?, rewards.try_readwrite()?);
-        let mut ended = ended.try_readwrite()?;
+        let (mut ended, mut truncated) = (ended.try_readwrite()?, truncated.try_readwrite()?);
         let (boards, masks) = (boards.as_slice_mut()?, masks.as_slice_mut()?.as_chunks_mut().0);
-        let (scores, rewards, ended) =
-            (scores.as_slice_mut()?, rewards.as_slice_mut()?, ended.as_slice_mut()?);
+        let (scores, rewards) = (scores.as_slice_mut()?, rewards.as_slice_mut()?);
+        let (ended, truncated) = (ended.as_slice_mut()?, truncated.as_slice_mut()?);
         let batch = batch.end_on_idle(idle_ends).restart_when_ended(restarts);
         let mut step = || {
             batch.step(&moves)?;
-            let entries =
-                masks.iter_mut().zip(&mut *scores).zip(rewards.iter_mut().zip(&mut *ended));
-            for (game, ((legal, score), (reward, ended))) in batch.games().iter().zip(entries) {
+            let flags = ended.iter_mut().zip(&mut *truncated);
+            let entries = masks.iter_mut().zip(&mut *scores).zip(rewards.iter_mut().zip(flags));
+            for (game, ((legal, score), (reward, (ended, truncated)))) in
+                batch.games().iter().zip(entries)
+            {
                 (*legal, *score) = (mask(game), game.score.cast_signed());
-                (*reward, *ended) = (game.reward.cast_signed() as f64, game.has_ended);
+                *reward = game.reward.cast_signed() as f64;
+                (*ended, *truncated) = (game.has_ended, game.is_truncated);
             }
             batch.write_exponents(boards)
         };
-        if moves.len() < FEW_GAMES { step() } else { py.detach(step) }.map_err(batch_error)?;
-        if truncates {
-            let mut truncated = truncated.try_readwrite()?;
-            let flags = truncated.as_slice_mut()?.iter_mut().zip(batch.games());
-            flags.for_each(|(flag, game)| *flag = game.is_truncated);
-        }
-        Ok(())
+        if moves.len() < FEW_GAMES { step() } else { py.detach(step) }.map_err(batch_error)
     }
 
     /// [`step`](Self::step) for a batch of one, which is quicker with no arrays to check. With no
@@ -191,7 +187,8 @@ impl Games {
         let board = ArrayView2::from_shape(self.shape, exponents).map_err(value_error)?;
         let game = &batch.games()[0];
         let (score, reward) = (game.score.cast_signed(), game.reward as f64);
-        Ok((board.to_pyarray(py), mask(game).to_pyarray(py), score, reward, game.has_ended))
+        let (board, mask) = (board.to_pyarray(py), mask(game).to_pyarray(py));
+        Ok((board, mask, score, reward, game.has_ended, game.is_truncated))
     }
 }
 

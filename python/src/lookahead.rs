@@ -1,17 +1,43 @@
 //! The search over a caller's own values, which it asks for in batches.
 
+use std::iter::repeat_n;
+
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use slideroll::tiles::{BoardJob, Lookahead, LookaheadError, SpawnOdds, TileBoard};
 
 use crate::boards::{AdviceArrays, BoardArray, Boards, answer, odds_of, write, write_answers};
 use crate::errors::{caught, memory_error, try_collect, value_error};
+use crate::interrupt::on_a_thread;
 
 /// Boards are added until their lines take this much, which is some tens of thousands of afterstates.
 const BATCH_BYTES: usize = 16 << 20;
+/// Most searches end too soon to be worth a thread. A board whose lines pass this goes on in one,
+/// so that Ctrl-C can end it.
+const QUICK_BYTES: usize = BATCH_BYTES + (4 << 20);
+/// The manual promises this much for the lines of one board.
+const MOST_BYTES: usize = 1 << 30;
 
 fn lookahead_error(error: LookaheadError) -> PyErr {
     if error == LookaheadError::OutOfMemory { memory_error(error) } else { value_error(error) }
+}
+
+/// An error of the search or of the caller's function.
+struct Failure(PyErr);
+
+impl From<LookaheadError> for Failure {
+    fn from(error: LookaheadError) -> Self {
+        Self(lookahead_error(error))
+    }
+}
+
+fn estimate(value: &Bound<'_, PyAny>, ends: &[impl TileBoard]) -> PyResult<Vec<f64>> {
+    let cells = ends.first().map_or(0, |end| end.rows() * end.columns());
+    let mut exponents = try_collect(repeat_n(0, ends.len() * cells))?;
+    ends.iter().zip(0..).try_for_each(|(end, place)| write(end, &mut exponents, place))?;
+    let estimates: PyReadonlyArray1<'_, f64> =
+        value.call1((PyArray1::from_vec(value.py(), exponents),))?.extract()?;
+    try_collect(estimates.as_slice()?.iter().copied())
 }
 
 struct Job<'a, 'py> {
@@ -30,23 +56,28 @@ impl BoardJob for Job<'_, '_> {
             (value.py(), Lookahead::<B>::new(depth, cut_off, odds), 0);
         while next < boards.count() {
             let first = next;
-            let exponents = py.detach(|| {
+            let added = py.detach(|| {
                 lookahead.clear();
+                lookahead.memory_limit(QUICK_BYTES);
                 while next < boards.count() && lookahead.memory() < BATCH_BYTES {
-                    lookahead.add(&boards.get(next)?).map_err(lookahead_error)?;
+                    if lookahead.add(&boards.get(next)?).is_err() {
+                        return Ok(false);
+                    }
                     next += 1;
                 }
-                let ends = lookahead.afterstates();
-                let mut exponents =
-                    try_collect((0..ends.len() * boards.rows * boards.columns).map(|_| 0))?;
-                ends.iter()
-                    .zip(0..)
-                    .try_for_each(|(end, place)| write(end, &mut exponents, place))?;
-                PyResult::Ok(exponents)
+                PyResult::Ok(true)
             })?;
-            let estimates: PyReadonlyArray1<'_, f64> =
-                value.call1((PyArray1::from_vec(py, exponents),))?.extract()?;
-            let found = lookahead.advice(estimates.as_slice()?).map_err(lookahead_error)?;
+            if !added {
+                let board = boards.get(next)?;
+                lookahead = on_a_thread(py, move |cancel| {
+                    lookahead.memory_limit(MOST_BYTES).cancel_flag(cancel);
+                    lookahead.add(&board).map_err(lookahead_error)?;
+                    Ok(lookahead)
+                })?;
+                next += 1;
+            }
+            let found = lookahead.advice_with(|ends| estimate(&value, ends).map_err(Failure));
+            let found = found.map_err(|Failure(error)| error)?;
             write_answers(
                 &mut advice,
                 first,

@@ -29,7 +29,8 @@ def assert_step(before, action, board, reward, ended, action_mask):
         assert after[changed].tolist() == [0] and board[changed].tolist() in ([1], [2])
     else:
         assert not changed.any()
-    assert (reward, action_mask.tolist(), ended) == (merged, mask(board), not any(mask(board)))
+    assert (reward, ended) == (merged, not any(mask(board)))
+    assert action_mask.tolist() == ([1] * 4 if ended else mask(board))
 
 
 def assert_start(board, action_mask):

@@ -1,4 +1,4 @@
-"""The adapter in the examples. It needs PyTorch, so `.ci/release` names this file to pytest."""
+"""The adapter in the examples. It needs PyTorch, so `.ci/python --all` names this file to pytest."""
 
 import runpy
 from pathlib import Path
@@ -27,6 +27,19 @@ def test_it_plays_as_the_librarys_own_loop_over_single_games():
                 assert np.array_equal(infos[game][key], expected_infos[game][key])
             ends.add(infos[game]["TimeLimit.truncated"])
     assert ends == {False, True}
+
+
+def test_each_game_gets_its_own_options_and_is_drawn():
+    options = {"shape": (2, 3), "render_mode": "rgb_array"}
+    ours = Batch(3, **options)
+    theirs = DummyVecEnv([lambda: gymnasium.make("slideroll/2048-v0", **options)] * 3)
+    starts = [{"board": [[3, 3, 0], [0, 0, 0]]}, {}, {"board": [[0, 0, 0], [0, 5, 1]], "score": 9}]
+    for envs in ours, theirs:
+        envs.seed(3)
+        envs.set_options(starts)
+    assert np.array_equal(ours.reset(), theirs.reset())
+    assert np.array_equal(ours.step(np.zeros(3, int))[0], theirs.step(np.zeros(3, int))[0])
+    assert np.array_equal(ours.render(), theirs.render()) and ours.render().ndim == 3
 
 
 def test_a_masked_learner_makes_no_idle_move():

@@ -98,6 +98,22 @@ def test_a_large_search_asks_for_its_values_in_parts():
     )
 
 
+def test_one_deep_board_asks_for_its_values_in_parts():
+    board, calls = slideroll.exponents([[32, 16, 8, 2], [4, 2, 0, 0], [2, 0, 0, 0], [0] * 4]), []
+
+    def value(ends):
+        calls.append(len(ends))
+        return -plain_score(ends)
+
+    # A tile of 2**n has earned (n - 1) * 2**n, so with only 2s to spawn, every line has one value.
+    def plain_score(boards):
+        return (slideroll.face_values(boards) * (boards - 1.0)).sum(axis=(-2, -1))
+
+    advice = slideroll.expectimax(board, value, depth=6, odds={2: 1})
+    assert max(calls) == 32_768 and len(calls) > 4
+    assert np.nanmax(abs(advice.values + plain_score(board))) < 1e-6
+
+
 @pytest.mark.parametrize(
     ("value", "options", "error", "cause"),
     [

@@ -65,19 +65,19 @@ def test_the_batch_plays_as_gymnasiums_own_loop_over_single_games(mode):
         (*step, info), (*expected, expected_info) = ours.step(actions), theirs.step(actions)
         assert data_equivalence(step, expected) and info.keys() == expected_info.keys()
         assert data_equivalence(info["action_mask"], expected_info["action_mask"])
+        assert data_equivalence(info.get("final_obs"), expected_info.get("final_obs"))
         for game in np.flatnonzero(step[2]) if mode == "SameStep" else []:
-            assert data_equivalence(info["final_obs"][game], expected_info["final_obs"][game])
             assert info["final_info"]["score"][game] == expected_info["final_info"]["score"][game]
 
 
 def test_the_mask_is_not_left_over_from_the_board_before():
-    env = at([[1, 1], [3, 4]], kind=Env)
-    assert env.action_masks().tolist() == [True, False, True, False]
+    env = at([[0, 0, 0], [0, 0, 4]], kind=Env)
+    assert env.action_masks().tolist() == [True, True, False, False]
     board, _, _, _, info = env.step(LEFT)
     assert info["action_mask"].tolist() == plain.mask(board) == env.action_masks().tolist()
     envs = at([[3, 3], [5, 6]], autoreset_mode="SameStep")
     boards, _, ended, _, info = envs.step([LEFT])
-    assert ended[0] and info["final_info"]["action_mask"].tolist() == [[0, 0, 0, 0]]
+    assert ended[0] and info["final_info"]["action_mask"].tolist() == [[1, 1, 1, 1]]
     plain.assert_start(boards[0], info["action_mask"][0])
 
 
@@ -86,6 +86,43 @@ def test_an_idle_move_spawns_nothing(end_on_idle):
     env = at([[1, 2, 0], [0, 0, 0]], kind=Env, end_on_idle=end_on_idle)
     board, reward, ended, _, _ = env.step(LEFT)
     assert (board.tolist(), reward, ended) == ([[1, 2, 0], [0, 0, 0]], 0, end_on_idle)
+
+
+@pytest.mark.parametrize(
+    ("board", "options"),
+    [
+        ([[3, 3], [5, 6]], {}),
+        ([[3, 0], [0, 0]], {"end_on_idle": True}),
+        ([[3, 3], [0, 0]], {"winning_tile": 16}),
+    ],
+)
+def test_a_terminated_game_allows_every_action(board, options):
+    options = {"shape": (2, 2), "start_boards": board, **options}
+    for env, action in (Env(**options), LEFT), (VectorEnv(**options), [LEFT]):
+        env.reset()
+        _, _, ended, _, info = env.step(action)
+        assert np.all(ended) and info["action_mask"].all() and env.action_masks().all()
+
+
+def test_a_hundred_idle_steps_in_a_row_truncate_a_game():
+    start = {"board": [[3, 0, 0]]}
+    env = gymnasium.make(ID, shape=(1, 3))
+    env.reset(options=start)
+    steps = [env.step(action) for action in [UP] * 99 + [RIGHT] + [UP] * 100]
+    assert [step[2:4] for step in steps] == [(False, False)] * 199 + [(False, True)]
+    # A learner goes on from the value of a truncated game, for which it needs the legal moves.
+    assert steps[-1][4]["action_mask"].tolist() == plain.mask(steps[-1][0])
+    for mode, second in ("NextStep", 200), ("SameStep", 199):
+        envs = VectorEnv(1, (1, 3), autoreset_mode=mode, copy=False, start_boards=start["board"])
+        envs.reset()
+        assert np.flatnonzero([envs.step([UP])[3][0] for _ in range(250)]).tolist() == [99, second]
+
+
+def test_only_finished_games_have_a_final_observation():
+    envs = at([[3, 3], [5, 6]], [[1, 1], [0, 0]], autoreset_mode="SameStep")
+    final = envs.step([LEFT, LEFT])[4]["final_obs"]
+    assert (final.dtype, final.shape, final[1]) == (object, (2,), None)
+    assert final[0][1].tolist() == [5, 6]
 
 
 def test_a_merge_on_a_full_board_spawns():

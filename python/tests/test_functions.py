@@ -65,6 +65,58 @@ def test_an_observation_becomes_a_board():
     assert slideroll.face_values(3) == 8
 
 
+def test_exponents_undo_face_values():
+    every = np.arange(61).reshape(1, 61)
+    found = slideroll.exponents(slideroll.face_values(every))
+    assert (found.dtype, found.tolist()) == (np.uint8, every.tolist())
+    assert slideroll.exponents(2048) == 11
+    for tile in 1, 6, -2, 2**60 + 1, 2**61:
+        with pytest.raises(ValueError, match=rf"tiles\[0, 1\] is {tile}, not 0 or a power"):
+            slideroll.exponents([[2, tile]])
+    with pytest.raises(ValueError, match="tiles is 3"):
+        slideroll.exponents(3)
+
+
+@pytest.mark.parametrize("largest", [32, 64, 2048])
+@pytest.mark.parametrize(
+    "call",
+    [
+        slideroll.hints,
+        slideroll.afterstates,
+        slideroll.spawn,
+        slideroll.all_spawns,
+        slideroll.symmetries,
+        slideroll.canonical,
+        slideroll.picture,
+        lambda boards: slideroll.tuple_indices(boards, [[0]]),
+        lambda boards: slideroll.expectimax(boards, lambda ends: ends[:, 0, 0]),
+    ],
+)
+def test_tiles_are_not_taken_for_exponents(call, largest):
+    tiles = [[largest, 16, 8, 2], [4, 2, 0, 0], [2, 0, 0, 0], [0, 0, 0, 0]]
+    with pytest.raises(ValueError, match=rf"boards\[0, 0\] is {largest}.*exponents\(tiles\)"):
+        call(tiles)
+    with pytest.raises(ValueError, match=r"boards\[1, 0, 0\]"):
+        call(np.array([np.full((4, 4), 3), tiles]))
+    call(slideroll.exponents(tiles))
+
+
+def test_exponents_that_a_game_could_make_are_not_taken_for_tiles():
+    board = [[8, 4], [0, 0]]
+    with pytest.raises(ValueError, match="no such game passes 5"):
+        slideroll.hints(board)
+    assert slideroll.hints(board, odds={16: 1, 32: 1}).moves == Move.DOWN
+    assert slideroll.hints([[8, 3], [0, 0]]).moves == Move.DOWN
+    assert slideroll.afterstates(board).legal.tolist() == plain.mask(np.array(board))
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_every_true_byte_is_the_same_value(connectivity):
+    grid = np.array([[1, 255], [0, 2]], np.uint8).view(bool)
+    labels, sizes = slideroll.label_regions(grid, connectivity=connectivity)
+    assert (labels.tolist(), sizes.tolist()) == ([[0, 0], [1, 0]], [3, 1])
+
+
 def test_the_die_rolls_as_by_hand():
     steps = slideroll.dice_steps(GRID, 2)
     assert (steps.cells.tolist(), steps.points.tolist()) == ([[0, 1], [1, 1]], [6, 6])
@@ -168,7 +220,7 @@ def test_a_notebook_gets_the_picture_as_a_png():
 
 @pytest.mark.parametrize("shape", [(4, 4), (3, 5), (6, 6), (1, 1), (9, 17)])
 def test_batches_agree_with_plain_python(shape):
-    boards = np.random.default_rng(1).choice([0, 0, 1, 2, 16, 40], (300, *shape))
+    boards = np.random.default_rng(1).choice([0, 0, 1, 2, 17, 40], (300, *shape))
     after, forms = slideroll.afterstates(boards), slideroll.symmetries(boards)
     spawned, spawns = slideroll.spawn(boards, 1), slideroll.all_spawns(boards, odds={2: 3, 8: 1})
     for index, board in list(enumerate(boards))[::7]:

@@ -4,6 +4,7 @@ import numpy as np
 import plain
 import pytest
 from gymnasium import error, make, make_vec
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from slideroll.envs import Env, VectorEnv
@@ -121,8 +122,9 @@ def test_a_state_plays_on_alike_here_and_in_another_environment(new):
     [
         ({"board": [[1, 2], [0, 0]]}, r"shape \(2, 3\) or \(2, 2, 3\)"),
         ({"board": [[1, 2, 3], [4, 5, 6]]}, "no legal move"),
-        ({"board": [[16, 0, 0], [0, 0, 0]]}, "past the observation space's 7"),
-        ({"board": [[64, 0, 0], [0, 0, 0]]}, "must hold exponents"),
+        ({"board": [[9, 0, 0], [0, 0, 0]]}, "past the observation space's 7"),
+        ({"board": [[16, 0, 0], [0, 0, 0]]}, r"exponents\(tiles\)"),
+        ({"board": [[63, 0, 0], [0, 0, 0]]}, "must hold exponents"),
         ({"board": BOARD, "score": -1}, "score is -1"),
         ({"board": BOARD, "score": 2**60}, "not 0 to 2"),
         ({"board": BOARD, "score": [1, 2, 3]}, "score must have the shape"),
@@ -146,6 +148,7 @@ def test_bad_options_and_states_are_refused():
         ({"winning_tile": 64, "shape": (2, 3), "start_boards": POOL}, "already has the winning"),
         ({"max_episode_steps": 0}, "max_episode_steps is 0"),
         ({"start_boards": np.zeros((0, 4, 4), int)}, "is empty"),
+        ({"start_boards": np.diag([32, 16, 0, 2])}, r"exponents\(tiles\)"),
         ({"start_boards": POOL}, r"not \(4, 4\)"),
         ({"start_boards": np.zeros((2, 4, 4), int)}, r"start_boards\[0\] has no legal move"),
     ]:
@@ -156,3 +159,24 @@ def test_bad_options_and_states_are_refused():
     for other, state in [(Env((2, 3)), env.get_state()), (env, env.get_state()[:-1])]:
         with pytest.raises(ValueError, match="not the state"):
             other.set_state(state)
+
+
+def test_options_survive_a_spec_in_json():
+    env = make(ID, **OPTIONS)
+    twin = make(EnvSpec.from_json(env.spec.to_json()))
+    assert data_equivalence(env.reset(seed=1), twin.reset(seed=1))
+    for action in [LEFT, UP, RIGHT, DOWN] * 5:
+        assert data_equivalence(env.step(action), twin.step(action))
+
+
+@pytest.mark.parametrize("kind", [Env, VectorEnv])
+@pytest.mark.parametrize("board", [[[9, 0], [0, 0]], [[5, 5], [0, 0]]])
+def test_a_state_that_could_leave_the_space_is_refused(kind, board):
+    wide, env = kind(shape=(2, 2), start_boards=board), kind(shape=(2, 2))
+    wide.reset()
+    env.reset()
+    state = env.get_state()
+    with pytest.raises(ValueError, match="past the observation space's 5"):
+        env.set_state(wide.get_state())
+    assert env.get_state() == state
+    assert wide.set_state(wide.get_state())[0] in wide.observation_space

@@ -65,6 +65,19 @@ dYwLcmVuZGVyX21vZGWUTnV1Yi4=
 """
 
 
+# `get_state` of that batch, in version 1.
+STATE_1 = (
+    "010202"
+    "753b20ce465df4790000000000000000020000000000"
+    "e17224a24cdb07b41000000000000000020000000000"
+    "0400010300030403"
+)
+
+# Version 2: Env((1, 3)) after reset(seed=5, options={"board": [[3, 0, 0]], "score": 7}) and 98 times
+# the action 1.
+STATE_2 = "0201033cfab7f77f4dd286070000000000000000000000000062030000"
+
+
 class OnlyEnvironments(pickle.Unpickler):
     """Any other class would tie a pickle to a private name, or to a version of another package."""
 
@@ -135,6 +148,30 @@ def test_a_stored_batch_keeps_its_options_and_its_counts_of_steps(stored):
         [[[4, 3, 1, 0], [4, 3, 0, 0]], [0.0, 16.0], [False, False], [False, False]],
         [[[4, 3, 1, 3], [3, 0, 4, 3]], [0.0, 0.0], [False, False], [False, False]],
     ]
+
+
+def test_stored_states_play_on():
+    envs = load(base64.b64decode(WITH_OPTIONS))
+    envs.reset(seed=9)
+    boards, info = envs.set_state(bytes.fromhex(STATE_1))
+    assert boards.reshape(2, 4).tolist() == [[4, 0, 1, 3], [0, 3, 4, 3]]
+    assert info["score"].tolist() == [0, 16]
+    assert envs.get_state() == load(base64.b64decode(WITH_OPTIONS)).get_state()
+
+    env = Env((1, 3))
+    board, info = env.set_state(bytes.fromhex(STATE_2))
+    assert (board.tolist(), info["score"]) == ([[3, 0, 0]], 7)
+    assert env.get_state().hex() == STATE_2
+    for one in copy.deepcopy(env), env:
+        assert [one.step(1)[3] for _ in range(2)] == [False, True]
+
+
+def test_stored_boards_are_not_taken_for_tiles():
+    state = Env((2, 2), start_boards=[[31, 31], [0, 0]], render_mode="rgb_array").__getstate__()
+    state["start_boards"] = bytes([32, 2, 0, 0])
+    env = Env.__new__(Env)
+    env.__setstate__(state)
+    assert env.reset()[0].tolist() == [[32, 2], [0, 0]] and env.render().shape == (164, 164, 3)
 
 
 class Labelled(Env):

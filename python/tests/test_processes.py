@@ -121,6 +121,7 @@ time.sleep(0.1)
         "best_tile(board, 30)",
         "hint(board[:4, :4], effort=2**63)",
         "hints(numpy.eye(4, dtype=int), effort=2**63)",
+        "expectimax(numpy.eye(4, dtype=int), len, depth=9)",
     ],
 )
 def test_ctrl_c_ends_an_endless_call(call):
