@@ -208,10 +208,8 @@ mod tests {
             is_truncated: false,
         };
         // SAFETY: the board points at its four cells.
-        assert_eq!(
-            unsafe { slideroll_batch_replace(Some(&mut batch), 0, board, game) },
-            Status::Ok
-        );
+        let status = unsafe { slideroll_batch_replace(Some(&mut batch), 0, board, game) };
+        assert_eq!(status, Status::Ok);
         let game = batch.games.games()[0];
         assert_eq!((game.score, game.reward, game.legal_moves.to_bits()), (12, 0, 0b1100));
     }
