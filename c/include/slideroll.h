@@ -78,7 +78,8 @@ typedef struct SliderollRules {
   uint64_t winning_tile;
   // A game is truncated after this many steps, idle ones too.
   uint32_t step_limit;
-  // Whether a move that changes nothing ends the game. If not, it is passed over.
+  // Whether a move that changes nothing ends the game. If not, it is passed over, and 100 in a row
+  // truncate the game.
   bool end_on_idle;
   // Whether a finished game starts again at the next step, in place of its move. If not, it stays.
   bool restart_when_ended;
@@ -233,6 +234,7 @@ enum SliderollStatus slideroll_batch_restart(struct SliderollBatch *batch,
                                              uint64_t seed);
 
 // Puts a game at `index`: one that you stored, or any board. Its reward and legal moves may be unset.
+// Its count of idle moves in a row starts at 0.
 enum SliderollStatus slideroll_batch_replace(struct SliderollBatch *batch,
                                              size_t index,
                                              struct SliderollGrid board,

@@ -24,7 +24,8 @@ pub struct Rules {
     pub winning_tile: u64,
     /// A game is truncated after this many steps, idle ones too.
     pub step_limit: u32,
-    /// Whether a move that changes nothing ends the game. If not, it is passed over.
+    /// Whether a move that changes nothing ends the game. If not, it is passed over, and 100 in a row
+    /// truncate the game.
     pub end_on_idle: bool,
     /// Whether a finished game starts again at the next step, in place of its move. If not, it stays.
     pub restart_when_ended: bool,
@@ -163,6 +164,7 @@ pub extern "C" fn slideroll_batch_restart(
 }
 
 /// Puts a game at `index`: one that you stored, or any board. Its reward and legal moves may be unset.
+/// Its count of idle moves in a row starts at 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_batch_replace(
     batch: Option<&mut Batch>,

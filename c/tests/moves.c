@@ -100,6 +100,20 @@ static void unset_fields(void) {
     slideroll_batch_free(batch);
 }
 
+static void idle_games_are_truncated(void) {
+    const uint8_t corner[] = {1, 0, 0, 0};
+    SliderollBatch *batch;
+    SliderollGame game = {.score = 0};
+    OK(slideroll_batch_new(2, 2, (uint64_t[]){1}, 1, (SliderollRules){.step_limit = 0}, &batch));
+    OK(slideroll_batch_replace(batch, 0, GRID(corner, 2, 2), game));
+    for (int step = 1; step <= 100; step++) {
+        OK(slideroll_batch_step(batch, (uint8_t[]){LEFT}, 1));
+        OK(slideroll_batch_games(batch, &game, 1));
+        EXPECT(game.is_truncated == (step == 100) && !game.has_ended);
+    }
+    slideroll_batch_free(batch);
+}
+
 static void whole_games(void) {
     const uint64_t seeds[] = {5, 6, 7};
     SliderollRules rules = {.restart_when_ended = false};
@@ -194,6 +208,7 @@ int main(void) {
     spawns_are_fair(high_15_bits);
     spawns_are_fair(random_word);
     unset_fields();
+    idle_games_are_truncated();
     whole_games();
     rules_and_refusals();
     return failures > 0;
