@@ -10,7 +10,7 @@ use std::time::Instant;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use slideroll::Cell;
-use slideroll::tiles::{Expectimax, Game, OverflowError, SmallBoard, SpawnOdds, TileBoard, Tuple};
+use slideroll::tiles::{Expectimax, Game, HintError, SmallBoard, SpawnOdds, TileBoard, Tuple};
 
 /// Cells are numbered in reading order.
 const TUPLES: [Tuple; 4] = [
@@ -103,7 +103,7 @@ impl Network {
     }
 }
 
-fn searched_game(network: &Network, rng: &mut Random) -> Result<u64, OverflowError> {
+fn searched_game(network: &Network, rng: &mut Random) -> Result<u64, HintError> {
     let mut player =
         Expectimax::with_value_function(|board| network.value(&features(board)).into());
     let mut game = Game::start(SmallBoard::new(), SpawnOdds::default(), rng);

@@ -1,34 +1,70 @@
-//! What ends a search early.
+//! What ends a search, a build or a probe early.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// Why a search ended early.
+/// The default for the search with spawns, and for a probe that has to work a board out.
+pub(super) const SEARCH_MEMORY: usize = 64 << 20;
+
+/// Why some work ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stop {
-    /// The [time limit](super::Solver::time_limit) passed.
+    /// The [time limit](Limits::time) passed.
     TimeLimit,
-    /// The [node limit](super::Solver::node_limit) was reached.
+    /// The [node limit](Limits::nodes) was reached.
     NodeLimit,
-    /// The [cancel flag](super::Solver::cancel_flag) was set.
+    /// The [cancel flag](Limits::cancel) was set.
     Cancelled,
-    /// The system refused memory, and the solver was [told to stop](super::Solver::stop_if_out_of_memory)
-    /// if it did.
+    /// Memory ran short: for a board that a table has to work out, or in a solver that was
+    /// [told to stop](super::Solver::stop_if_out_of_memory) then.
     OutOfMemory,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Limits {
-    pub(super) time: Option<Duration>,
-    pub(super) nodes: Option<u64>,
-    pub(super) cancel: Option<Arc<AtomicBool>>,
+impl fmt::Display for Stop {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::TimeLimit => "time limit reached",
+            Self::NodeLimit => "node limit reached",
+            Self::Cancelled => "cancelled",
+            Self::OutOfMemory => "not enough memory",
+        })
+    }
+}
+
+/// Bounds on each search, build or probe. By default only memory has one.
+///
+/// ```
+/// use std::time::Duration;
+/// use slideroll::tiles::{Limits, Player};
+///
+/// let mut limits = Limits::default();
+/// limits.time = Some(Duration::from_millis(50));
+/// Player::new().limits(limits);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Stops the work after this long. WebAssembly without WASI has no clock, so there it never does.
+    pub time: Option<Duration>,
+    /// Stops the work soon after it has met this many boards.
+    pub nodes: Option<u64>,
+    /// Caps its memory in bytes, or with `None` leaves the default of that kind of work. A search
+    /// goes on with the cache that fits. A build or a probe that needs more is refused.
+    pub memory: Option<usize>,
+    /// Stops the work once this flag is set. The library never clears it.
+    pub cancel: Option<Arc<AtomicBool>>,
 }
 
 impl Limits {
     pub(super) fn can_stop(&self) -> bool {
         self.time.is_some() || self.nodes.is_some() || self.cancel.is_some()
+    }
+
+    pub(super) fn clock(&self) -> Clock {
+        Clock::start_if(self.time.is_some())
     }
 
     pub(super) fn stop(&self, clock: Clock, nodes: u64) -> Option<Stop> {
@@ -37,6 +73,10 @@ impl Limits {
         }
         let by_time = self.time.filter(|&limit| clock.elapsed() >= limit).map(|_| Stop::TimeLimit);
         by_time.or(self.nodes.filter(|&limit| nodes >= limit).map(|_| Stop::NodeLimit))
+    }
+
+    pub(super) fn check(&self, clock: Clock, nodes: u64) -> Result<(), Stop> {
+        self.stop(clock, nodes).map_or(Ok(()), Err)
     }
 }
 

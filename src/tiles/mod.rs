@@ -5,7 +5,7 @@
 //!
 //! [`SmallBoard`] is one `u64` and goes up to 4x4 and 32768. [`FixedBoard`] goes up to 8x8 with any
 //! tile. [`Board`] goes up to 64x64, and takes its shape at run time. All implement [`TileBoard`].
-//! [`Game`] and [`Batch`] add the spawns and the score, and [`Expectimax`] finds its best move. [`Solver`] finds
+//! [`Game`] and [`Batch`] add the spawns and the score, and [`Player`] finds its best move. [`Solver`] finds
 //! the best tile that some number of moves can make, with no spawns.
 
 // Each part uses only those above it.
@@ -18,11 +18,17 @@ mod game;
 mod limits;
 
 mod best_tile;
-mod expectimax;
+
 #[cfg(feature = "tablebase")]
 pub mod tablebase;
 
 #[cfg(feature = "tablebase")]
+mod endgames;
+
+mod hint;
+
+mod expectimax;
+
 mod player;
 
 pub use best_tile::{Outcome, Progress, Solver, Statistics, best_tile};
@@ -32,8 +38,10 @@ pub use boards::{
     OddsError, OverflowError, Slide, SmallBoard, Spawn, SpawnOdds, Symmetry, TileBoard, Tuple,
     TupleError,
 };
-pub use expectimax::{Advice, Expectimax, Lookahead, LookaheadError};
-pub use game::{Batch, BatchError, BatchGame, Game, ReplayError, StepAllError, Turn, step_all};
-pub use limits::Stop;
 #[cfg(feature = "tablebase")]
-pub use player::{EndgameError, Endgames, Hint, Player, Source};
+pub use endgames::{EndgameError, Endgames};
+pub use expectimax::{Expectimax, Lookahead, LookaheadError};
+pub use game::{Batch, BatchError, BatchGame, Game, ReplayError, StepAllError, Turn, step_all};
+pub use hint::{Hint, HintError, Meaning, Source};
+pub use limits::{Limits, Stop};
+pub use player::Player;

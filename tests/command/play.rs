@@ -21,10 +21,30 @@ fn hint_reads_boards_as_players_paste_them() {
     {
         assert_eq!(slideroll("hint --effort 999 --json", pasted).output(), expected, "{pasted}");
     }
-    let ran = slideroll("hint", ". . . . .\n2 4 2 4 1\n");
+    let ran = slideroll("hint", ". . . . .\n2 4 2 4 2\n");
     assert_eq!((ran.code, ran.stdout.as_str()), (0, "U\n"));
-    assert!(ran.stderr.contains("as 2x5") && ran.stderr.contains("--cells exponents"), "{ran:?}");
+    assert!(ran.stderr.contains("as 2x5"), "{ran:?}");
     slideroll("hint", "2 6\n0 0\n").assert_refused("6 is not a power of two");
+}
+
+#[test]
+fn the_real_game_has_no_tile_of_1() {
+    let board = "[[1,2,0,0],[0,0,0,0],[0,0,1,0],[4,0,0,0]]";
+    slideroll("hint", board).assert_refused("--cells exponents");
+    assert!(slideroll("hint --stream", board).output().starts_with("error: the board has a tile"));
+    slideroll("selfplay --from [[1,2],[0,0]]", "").assert_refused("--cells exponents");
+    let games = |from: &str| slideroll(&format!("selfplay --seed 1 --json --from {from}"), "");
+    assert_eq!(games("[[1,3],[0,0]] --cells exponents").output(), games("[[2,8],[0,0]]").output());
+    assert_eq!(slideroll("tiles", board).output(), "8\n");
+}
+
+#[test]
+fn thinking_for_a_set_time_is_no_stop() {
+    let board = "2 . . . / . 4 . . / . . . . / . . . 2";
+    let hints = slideroll("hint --think 0.05 --json", &[board; 2].join("\n")).output();
+    assert_eq!(hints.matches(r#""stopped":false"#).count(), 2);
+    assert_eq!(slideroll("hint --think 0", ONE_WAY_OUT).output(), "U\n");
+    assert_eq!(slideroll("hint --think 3600 --time-limit 0", board).code, 3);
 }
 
 #[test]
@@ -35,7 +55,7 @@ fn hint_values_each_legal_move() {
     assert_eq!(hint["move"], if values[3] > values[0] { "D" } else { "L" });
     assert!(hint["nodes"].as_u64() > Some(0) && hint["stopped"] == false);
 
-    let over = r#"{"move":null,"values":{"L":null,"U":null,"R":null,"D":null},"nodes":0,"stopped":false,"board":[[2,4],[4,2]]}"#;
+    let over = r#"{"move":null,"values":{"L":null,"U":null,"R":null,"D":null},"nodes":0,"stopped":false,"source":"search","chance":null,"meaning":"order","goal":null,"board":[[2,4],[4,2]]}"#;
     assert_eq!(slideroll("hint --json", "[[2, 4], [4, 2]]").output(), format!("{over}\n"));
 }
 

@@ -43,7 +43,29 @@ fn a_saved_table_gives_hints_and_refuses_other_boards() {
 
     std::fs::write(folder.path().join("notes"), "2 2").unwrap();
     here("hint --table notes", "2 2 / . .").assert_refused("notes: this is not a slideroll table");
-    here("hint --table t --effort 5", "2 2 / . .").assert_refused("cannot be used with");
+    here("hint --table t --odds 2:1", "2 2 / . .").assert_refused("cannot be used with");
+}
+
+#[test]
+fn the_search_takes_over_where_a_table_cannot_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = |arguments: &str, input: &str| run(command(arguments).current_dir(&folder), input);
+    here("table XXX./XXX./..../.... --goal 64 --max-sum 96 --save corner", "").output();
+    let stuck = "2 . . . / 32 16 . . / 256 512 1024 16 / 8192 4096 2048 32";
+    let hint = here("hint --table corner --json", stuck).json();
+    assert_eq!((&hint["source"], &hint), (&json!("search"), &here("hint --json", stuck).json()));
+
+    here("table 3x3 --max-sum 4000 --goal 8 --save whole", "").output();
+    let hint = here("hint --table corner --table whole --json", "4 4 . / . . . / . . .").json();
+    assert_eq!(
+        ["source", "chance", "meaning", "goal"].map(|key| &hint[key]),
+        [&json!("table"), &json!(1.0), &json!("chance"), &json!(8)]
+    );
+
+    here("table 2x3 --save small", "").output();
+    let ran = here("hint --table small --time-limit 0 --json", "2048 . . / . . 2");
+    assert_eq!((ran.code, &ran.json()["stopped"]), (3, &json!(true)));
+    assert!(ran.json()["move"].is_string());
 }
 
 #[test]

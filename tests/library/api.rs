@@ -231,7 +231,7 @@ const _: &[()] = &[
     value::<tiles::Turn>(),
     shared::<tiles::FixedLineTable<3, 5>>(),
     shared::<tiles::Game<Board>>(),
-    shared::<tiles::Advice>(),
+    shared::<tiles::Hint>(),
     error::<tiles::OddsError>(),
     error::<tiles::StepAllError>(),
     error::<tiles::TupleError>(),
@@ -240,7 +240,7 @@ const _: &[()] = &[
 #[test]
 fn playing() -> Result<(), Box<dyn Error>> {
     use slideroll::{Random, RandomFn};
-    use tiles::{Advice, Expectimax, FixedBoard, FixedLineTable, Game, Tuple, Turn};
+    use tiles::{Expectimax, FixedBoard, FixedLineTable, Game, Hint, Tuple, Turn};
 
     shared_vocabulary::<FixedBoard<2, 2>>()?;
     let board = FixedBoard::<2, 2>::from_exponents(2, 2, &[1, 1, 0, 3])?;
@@ -262,7 +262,7 @@ fn playing() -> Result<(), Box<dyn Error>> {
         Expectimax::with_value_function(|_| 0.0);
     player.odds(odds).loss_value(0.0).effort(9).depth(0).cut_off(0.0).memory_limit(1 << 10);
     player.time_limit(None::<Duration>).cancel_flag(Arc::default());
-    let Advice { best, values, nodes, stopped, .. } = player.best_move(&board)?;
+    let Hint { best, values, nodes, stopped, .. } = player.best_move(&board)?;
     assert_eq!((best, values), (Some(Left), [Some(4.0), None, Some(4.0), Some(0.0)]));
     assert_eq!((nodes, stopped), (0u64, None::<Stop>));
     assert_eq!(Solver::new().any_play(&board.into(), 1).moves, Some(vec![]));
@@ -353,7 +353,7 @@ const _: &[()] = &[
 
 #[test]
 fn batches_and_batched_searches() -> Result<(), Box<dyn Error>> {
-    use tiles::{Advice, Batch, BatchGame, Endgames, Lookahead};
+    use tiles::{Batch, BatchGame, Endgames, Hint, Lookahead};
 
     let odds = SpawnOdds::default();
     let mut batch = Batch::new(1, 3, [7u64])?;
@@ -371,7 +371,7 @@ fn batches_and_batched_searches() -> Result<(), Box<dyn Error>> {
 
     let mut lookahead = Lookahead::<Board>::new(0u8, 0f64, odds);
     lookahead.memory_limit(1 << 20).add(&"2 .".parse()?)?;
-    let advice: Vec<Advice> = lookahead.advice(&vec![3f64; lookahead.afterstates().len()])?;
+    let advice: Vec<Hint> = lookahead.advice(&vec![3f64; lookahead.afterstates().len()])?;
     assert_eq!(advice[0].values[2], Some(3.0));
     lookahead.clear();
     assert!(lookahead.memory() == 0usize && Endgames::serve(4, 4, odds));

@@ -70,8 +70,8 @@ fn a_search_to_the_end_gives_the_published_values_of_2x2_and_2x3() {
 fn a_cut_off_ends_the_lines_that_are_less_likely() {
     let board: FixedBoard = MIDDLE_GAME.parse().unwrap();
     let search = |depth, cut_off| Expectimax::new().depth(depth).cut_off(cut_off).best_move(&board);
-    assert_eq!(search(5, 0.95), search(1, 0.0));
-    assert_eq!(search(3, 1e-9), search(3, 0.0));
+    assert_eq!(search(5, 0.95).unwrap(), search(1, 0.0).unwrap());
+    assert_eq!(search(3, 1e-9).unwrap(), search(3, 0.0).unwrap());
     assert!(search(4, 1e-3).unwrap().nodes < search(4, 0.0).unwrap().nodes / 2);
 }
 
@@ -88,7 +88,7 @@ fn an_answer_depends_on_neither_the_kind_of_board_nor_earlier_searches() {
         let advice = advice.unwrap();
         assert_eq!(allocations.count_total, 0);
         assert!(advice.stopped.is_none() && advice.nodes < 21_000, "{advice:?}");
-        assert_eq!(Expectimax::new().effort(20_000).best_move(game.board()), Ok(advice));
+        assert_eq!(Expectimax::new().effort(20_000).best_move(game.board()).unwrap(), advice);
         let exact = Expectimax::new().depth(2).best_move(game.board()).unwrap().values;
         let general = Expectimax::new().depth(2).best_move(&Board::from(*game.board()));
         assert_eq!(general.unwrap().values, exact);
@@ -292,7 +292,7 @@ fn a_turned_or_flipped_board_gets_the_same_values() {
 
     let tall: FixedBoard<3, 2> = "64 32 / 4 16 / 2 .".parse().unwrap();
     let fixed = Expectimax::new().effort(3000).best_move(&tall);
-    assert_eq!(fixed, search.best_move(&tall.into()));
+    assert_eq!(fixed.unwrap(), search.best_move(&tall.into()).unwrap());
 }
 
 #[test]
@@ -310,4 +310,19 @@ fn a_lookahead_keeps_earlier_boards_past_its_memory_and_refuses_bad_estimates() 
     assert_eq!(advice(&lookahead, 5.0).unwrap(), before);
     assert_eq!(advice(&lookahead, f64::NAN), Err(LookaheadError::NotFinite(0)));
     assert!(matches!(lookahead.advice(&[]), Err(LookaheadError::Length { found: 0, .. })));
+}
+
+#[test]
+fn no_search_with_spawns_plays_a_tile_of_1() {
+    use slideroll::tiles::{HintError, Player};
+    for side in [2, 9] {
+        let cell = slideroll::Cell::new(1, 0);
+        let board = Board::new(side, side).unwrap().with_tile(cell, 1).unwrap();
+        for refused in [
+            Player::new().best_move(&board),
+            Expectimax::with_line_heuristic(|_| 0.0, -1.0).best_move(&board),
+        ] {
+            assert!(matches!(refused, Err(HintError::TileOfOne(at)) if at == cell), "{refused:?}");
+        }
+    }
 }

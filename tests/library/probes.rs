@@ -51,17 +51,6 @@ pub fn assert_probes_agree(below: &mut dyn FnMut(usize) -> usize) -> usize {
     formation = goal.map_or(formation.clone(), |goal| formation.with_goal(goal).unwrap());
     let table = TableBuilder::new().threads(1).build(&formation).unwrap();
 
-    // A board can fit in two ways that differ only if a symmetry keeps the locked cells and no more.
-    let has_one_reading = Symmetry::ALL.iter().all(|symmetry| {
-        let image = |&(row, column): &(usize, usize)| {
-            symmetry
-                .map_cell(slideroll::Cell::new(row, column), rows, columns)
-                .map(|to| (to.row, to.column))
-        };
-        !free.iter().all(|cell| image(cell).is_some_and(|to| free.contains(&to)))
-            || free.iter().all(|cell| image(cell).map(mark) == Some(mark(*cell)))
-    });
-
     let (mut memo, mut telling) = (Memo::new(), 0);
     for _ in 0..BOARDS {
         let (mut tiles, top) = (vec![vec![0; columns]; rows], 2 + below(6));
@@ -69,43 +58,59 @@ pub fn assert_probes_agree(below: &mut dyn FnMut(usize) -> usize) -> usize {
             tiles[row][column] = 1 << (20 + number);
         }
         free.iter().for_each(|&(row, column)| tiles[row][column] = 1 << below(top) & !1);
-        let tile = |&(row, column): &(usize, usize)| tiles[row][column];
-        let is_won = if goal_cells.is_empty() || goal_cells == free {
-            free.iter().any(|cell| goal.is_some_and(|goal| tile(cell) >= goal))
-        } else {
-            goal_cells.iter().any(|cell| Some(tile(cell)) == goal)
-        };
-        let fits = !is_won
-            && caps.iter().all(|(cell, cap)| tile(cell) <= *cap)
-            && free.iter().map(tile).sum::<u64>().saturating_sub(spawn) <= max_sum;
         let board = Board::from_rows(&tiles).unwrap();
-        if fits {
-            let expected = move_values(&tiles, rules, &mut memo);
-            assert_forms_agree(&table, &board, expected, if has_one_reading { 9 } else { 1 });
+
+        // Each form that has the large tiles in the locked cells is a way to fit.
+        let (mut expected, mut has_won) = (None::<[Option<f64>; 4]>, false);
+        for (form, symmetry) in board.symmetric_forms().zip(Symmetry::ALL) {
+            let tiles = form.to_rows();
+            let tile = |&(row, column): &(usize, usize)| tiles[row][column];
+            if locked.iter().any(|cell| tile(cell) < 1 << 20) {
+                continue;
+            }
+            let is_won = if goal_cells.is_empty() || goal_cells == free {
+                free.iter().any(|cell| goal.is_some_and(|goal| tile(cell) >= goal))
+            } else {
+                goal_cells.iter().any(|cell| Some(tile(cell)) == goal)
+            };
+            has_won |= is_won;
+            if !is_won
+                && caps.iter().all(|(cell, cap)| tile(cell) <= *cap)
+                && free.iter().map(tile).sum::<u64>().saturating_sub(spawn) <= max_sum
+            {
+                let values = move_values(&tiles, rules, &mut memo);
+                for (best, direction) in
+                    expected.get_or_insert_default().iter_mut().zip(Direction::ALL)
+                {
+                    let value = values[symmetry.map_direction(direction).index()];
+                    *best = if value > *best { value } else { *best };
+                }
+            }
+        }
+        if let Some(expected) = expected.filter(|_| !has_won) {
+            assert_forms_agree(&table, &board, expected);
             telling +=
                 expected.iter().flatten().filter(|&&value| value != 0.0 && value != 1.0).count();
-        } else if has_one_reading {
-            let probe = table.probe(&board);
-            let is_told = matches!(
-                probe,
-                Err(ProbeError::Misfit(
-                    Misfit::AlreadyWon | Misfit::PastCap { .. } | Misfit::PastSum { .. }
-                ))
-            );
-            assert!(is_told, "{probe:?} for {board:?} in {formation:?}");
+        } else {
+            let is_told = match table.probe(&board) {
+                Err(ProbeError::Misfit(Misfit::AlreadyWon)) => has_won,
+                Err(ProbeError::Misfit(Misfit::PastCap { .. } | Misfit::PastSum { .. })) => {
+                    !has_won
+                }
+                _ => false,
+            };
+            assert!(is_told, "{:?} for {board:?} in {formation:?}", table.probe(&board));
         }
     }
     telling
 }
 
-/// Probes the first `most` forms of a board: as it stands, then turned, flipped and transposed.
-pub fn assert_forms_agree(table: &Table, board: &Board, expected: [Option<f64>; 4], most: usize) {
+/// Probes a board as it stands, and turned, flipped and transposed.
+pub fn assert_forms_agree(table: &Table, board: &Board, expected: [Option<f64>; 4]) {
     let columns: Vec<Vec<_>> =
         (0..board.columns()).map(|at| board.column(at).unwrap().collect()).collect();
     let transposed = (Board::from_rows(&columns).unwrap(), Symmetry::Transpose);
-    for (form, symmetry) in
-        board.symmetric_forms().zip(Symmetry::ALL).chain([transposed]).take(most)
-    {
+    for (form, symmetry) in board.symmetric_forms().zip(Symmetry::ALL).chain([transposed]) {
         let probe = table.probe(&form).unwrap();
         for (direction, expected) in Direction::ALL.into_iter().zip(expected) {
             let value = probe.value(symmetry.map_direction(direction));
@@ -116,7 +121,8 @@ pub fn assert_forms_agree(table: &Table, board: &Board, expected: [Option<f64>; 
                 "{value:?} is not {expected:?}: {direction} on {board:?}, {symmetry:?}, {table:?}"
             );
         }
-        let highest = probe.values.into_iter().flatten().reduce(f64::max);
+        let highest = probe.allowed.iter().filter_map(|to| probe.value(to)).reduce(f64::max);
         assert_eq!(probe.best.and_then(|best| probe.value(best)), highest);
+        assert!(probe.best.is_none_or(|best| probe.allowed.contains(best)));
     }
 }

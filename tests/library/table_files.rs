@@ -33,12 +33,7 @@ fn the_tables_of_format_1_open_whole() {
         spawns,
     };
     for board in ["256 16 8 / 2 4 2", "256 . . / . 2 2", "256 4 16 / 8 2 ."].map(board) {
-        assert_forms_agree(
-            &chance,
-            &board,
-            move_values(&board.to_rows(), rules, &mut Memo::new()),
-            9,
-        );
+        assert_forms_agree(&chance, &board, move_values(&board.to_rows(), rules, &mut Memo::new()));
     }
 
     let score = Table::open(SCORE).unwrap();
@@ -51,12 +46,7 @@ fn the_tables_of_format_1_open_whole() {
     let rules =
         Rules { locked: &[], goal: None, goal_cells: &[], caps: &[], max_sum: u64::MAX, spawns };
     for board in ["2 . / . 4", "16 8 / 4 4", "8 2 / . 2"].map(board) {
-        assert_forms_agree(
-            &score,
-            &board,
-            move_values(&board.to_rows(), rules, &mut Memo::new()),
-            9,
-        );
+        assert_forms_agree(&score, &board, move_values(&board.to_rows(), rules, &mut Memo::new()));
     }
 
     // Had the stored values not been found, a probe would have worked them out without reading them.

@@ -1,5 +1,6 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use rand::RngExt;
 use slideroll::Direction::{Down, Left, Right, Up};
@@ -7,7 +8,10 @@ use slideroll::reference::formation::{Memo, Rules, move_values};
 use slideroll::tiles::tablebase::{
     BuildError, Formation, FormationError, Misfit, ProbeError, Table, TableBuilder,
 };
-use slideroll::tiles::{Board, FixedBoard, MoveSet, SmallBoard, SpawnOdds, TileBoard};
+use slideroll::tiles::{
+    Board, FixedBoard, Limits, Meaning, MoveSet, Player, SmallBoard, Source, SpawnOdds, Stop,
+    TileBoard,
+};
 
 use crate::probes::{assert_forms_agree, assert_probes_agree};
 use crate::random::seeded;
@@ -105,7 +109,6 @@ fn threads_change_no_byte() {
             &Table::open(folder.path().join("3")).unwrap(),
             &board(crowded),
             expected,
-            9,
         );
     }
 }
@@ -125,6 +128,64 @@ fn a_probe_tells_forbidden_and_winning_moves_on_every_kind_of_board() {
     assert_eq!(table.probe(&board("64 2 4 / 2 4 2")).unwrap().best, None);
     assert_eq!(table.probe(&board("64 . . / . . 2")).unwrap().best, Some(Left));
     assert_eq!(table.probe(&board("64 . . / . . 2")).unwrap().allowed, moves(&[Left, Up]));
+}
+
+#[test]
+fn the_search_moves_where_a_table_gives_no_chance() {
+    let table = Arc::new(table("XX./...", 16));
+    let mut player = Player::new();
+    player.table(table.clone());
+    // Only down is legal, and it shifts a locked tile.
+    let stuck = board("128 64 2 / . . .");
+    assert_eq!(table.probe(&stuck).unwrap().values, [None, None, None, Some(0.0)]);
+    assert_eq!(table.probe(&stuck).unwrap().best, None);
+    for board in [stuck, board("8 4 2 / . . 2")] {
+        assert_eq!(player.best_move(&board).unwrap(), Player::new().best_move(&board).unwrap());
+    }
+
+    let hint = player.best_move(&board("128 64 2 / 8 8 4")).unwrap();
+    assert_eq!((hint.source, hint.meaning), (Source::Table, Meaning::Chance { goal: 16 }));
+    assert_eq!((hint.best, hint.chance()), (Some(Left), Some(1.0)));
+    let other_odds = player.odds(SpawnOdds::from_weights(&[(2, 1.0)]).unwrap());
+    assert_eq!(other_odds.best_move(&board("128 64 2 / 8 8 4")).unwrap().source, Source::Search);
+}
+
+#[test]
+fn a_board_that_fits_in_two_ways_gets_the_better() {
+    let table = table("XX*/XX./...", 32);
+    let board = board("512 256 16 / 128 1024 16 / 8 4 8");
+    assert_forms_agree(
+        &table,
+        &board,
+        [None, Some(1.0), None, table.probe(&board).unwrap().value(Down)],
+    );
+}
+
+#[test]
+fn a_board_that_the_build_never_reached_obeys_every_limit() {
+    let (table, far) = (Arc::new(table("2x3", 0)), board("2048 . . / . . 2"));
+    let exact = table.probe(&far).unwrap();
+    let with = |set: fn(&mut Limits)| {
+        let mut limits = Limits::default();
+        set(&mut limits);
+        limits
+    };
+    for (limits, stop) in [
+        (with(|limits| limits.time = Some(Duration::ZERO)), Stop::TimeLimit),
+        (with(|limits| limits.nodes = Some(1000)), Stop::NodeLimit),
+        (with(|limits| limits.cancel = Some(Arc::new(true.into()))), Stop::Cancelled),
+        (with(|limits| limits.memory = Some(10_000)), Stop::OutOfMemory),
+    ] {
+        match table.probe_within(&far, &limits) {
+            Err(ProbeError::OutOfMemory) => assert_eq!(stop, Stop::OutOfMemory),
+            other => assert!(matches!(other, Err(ProbeError::Stopped(why)) if why == stop)),
+        }
+        table.probe_within(&board("2 . . / . . 2"), &limits).unwrap();
+        let hint = Player::new().table(table.clone()).limits(limits).best_move(&far).unwrap();
+        assert_eq!((hint.stopped, hint.source), (Some(stop), Source::Search));
+        assert!(far.legal_moves().contains(hint.best.unwrap()));
+    }
+    assert_eq!(Player::new().table(table).best_move(&far).unwrap().values, exact.values);
 }
 
 #[test]
@@ -198,6 +259,51 @@ fn a_table_that_cannot_fit_says_what_would_do_and_keeps_to_that() {
         let used = allocation_counter::measure(|| _ = builder.build(&formation).unwrap()).bytes_max;
         // Asking the system for room takes 8 MiB more for a moment, and touches none of it.
         assert!(used <= needed + (9 << 20), "{drawing}: {used} of {needed}");
+    }
+}
+
+#[test]
+fn a_table_that_needs_half_of_the_limit_is_never_refused() {
+    let large = SpawnOdds::from_weights(&[(256, 9.0), (512, 1.0)]).unwrap();
+    let far_apart = SpawnOdds::from_weights(&[(2, 9.0), (64, 1.0)]).unwrap();
+    for formation in [
+        formation("3x3", 2048).with_odds(large),
+        formation("2x3", 0).with_odds(far_apart),
+        formation("4x4", 0).with_max_sum(16),
+        formation("X.../..../..../....", 0).with_max_sum(12),
+        formation(".X.X/X.X./.X.X/X.X.", 0),
+        formation("XXX./XXX./..../....", 32),
+    ] {
+        let mut builder = TableBuilder::new();
+        builder.threads(1).memory_limit(256 << 20);
+        let used = allocation_counter::measure(|| _ = builder.build(&formation).unwrap()).bytes_max;
+        // Asking the system for room takes 8 MiB for a moment.
+        builder.memory_limit(2 * (used as usize - (8 << 20))).build(&formation).unwrap();
+    }
+}
+
+#[test]
+fn a_small_sum_on_a_large_board_agrees_with_the_twin() {
+    for (drawing, locked, start) in [
+        ("4x4", &[][..], "4 . . . / . 2 . . / . . . . / . . . 2"),
+        ("X.../..../..../....", &[(0, 0)], "64 4 . . / . 2 . . / . . . . / . . . 2"),
+        (".X../..../..../....", &[(0, 1)], "4 64 . . / . 2 . . / . . . . / . . . 2"),
+    ] {
+        let table = TableBuilder::new().build(&formation(drawing, 0).with_max_sum(14)).unwrap();
+        let spawns = &[(2, 0.9), (4, 0.1)];
+        let rules = Rules { locked, goal: None, goal_cells: &[], caps: &[], max_sum: 14, spawns };
+        let expected = move_values(&board(start).to_rows(), rules, &mut Memo::new());
+        assert_forms_agree(&table, &board(start), expected);
+    }
+}
+
+#[test]
+fn a_build_obeys_limits_on_time_and_nodes() {
+    let (mut by_time, mut by_nodes) = (Limits::default(), Limits::default());
+    (by_time.time, by_nodes.nodes) = (Some(Duration::ZERO), Some(1000));
+    for (limits, stop) in [(by_time, Stop::TimeLimit), (by_nodes, Stop::NodeLimit)] {
+        let built = TableBuilder::new().limits(limits).build(&formation("2x3", 0));
+        assert_eq!(built.unwrap_err(), BuildError::Stopped(stop));
     }
 }
 

@@ -137,7 +137,7 @@ Output: L, U, R or D for each board, or \"over\" if it has no move.
 
 Examples:
   echo '[[2, 2, 0], [0, 4, 0], [8, 0, 0]]' | slideroll hint
-  slideroll hint position.txt --effort 50000000 --time-limit 2 --json
+  slideroll hint position.txt --think 2 --json
   slideroll hint --stream --endgames tables")]
 pub struct Hint {
     /// The input; none or - is standard input
@@ -150,12 +150,15 @@ pub struct Hint {
     /// Answer each line at once as one board; a bad line gets an error in its place
     #[arg(long)]
     pub stream: bool,
+    /// Search each board for this long, instead of by an effort
+    #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds, conflicts_with = "effort")]
+    pub think: Option<Duration>,
     /// Stop searching after this long, print the best moves so far, and exit with 3
     #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds)]
     pub time_limit: Option<Duration>,
-    /// Give the exact values from this file of `slideroll table`, instead of searching
-    #[arg(long, value_name = "TABLE", conflicts_with_all = ["effort", "odds", "endgames", "time_limit"])]
-    pub table: Option<PathBuf>,
+    /// Give the exact values from this file of `slideroll table`; of several, the first that serves
+    #[arg(long, value_name = "TABLE", conflicts_with = "odds")]
+    pub table: Vec<PathBuf>,
     /// Print a JSON object for each board, with the values of all four moves
     #[arg(long)]
     pub json: bool,
@@ -174,6 +177,9 @@ pub struct Selfplay {
     /// Start from this board, written out or in a file
     #[arg(long, value_name = "BOARD", conflicts_with = "size")]
     pub from: Option<PathBuf>,
+    /// How the cells of --from are written
+    #[arg(long, value_name = "FORM", value_parser = notation::cells(), default_value = "tiles", requires = "from")]
+    pub cells: Cells,
     /// The number of games
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     pub games: u32,

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use same_file::Handle;
 use slideroll::text::{Cells, HeaderlessBoard, Input, Layout, ReadError, StatedAnswer};
-use slideroll::tiles::Board;
+use slideroll::tiles::{Board, TileBoard};
 
 use crate::arguments::Shared;
 use crate::exit::Failure;
@@ -68,14 +68,22 @@ pub fn position_lines(
 }
 
 /// The board of `selfplay --from`: that in the file with this name, or else the text itself.
-pub fn start_position(argument: &Path) -> Result<Board, Failure> {
+pub fn start_position(argument: &Path, cells: Cells) -> Result<Board, Failure> {
     let board = if argument.exists() || named(Some(argument)).is_none() {
-        only(read_positions(Some(argument), Cells::Tiles)?)
+        only(read_positions(Some(argument), cells)?)
     } else {
-        one_position(argument.as_os_str().as_encoded_bytes(), Cells::Tiles)
+        one_position(argument.as_os_str().as_encoded_bytes(), cells)
             .map_err(|why| format!("no file has that name, and it is no board: {why}"))
     };
+    let board = board
+        .and_then(|board| refusal(&board).map_or(Ok(board), |why| Err(format!("the board {why}"))));
     board.map_err(|why| Failure::new(format_args!("--from: {why}")))
+}
+
+/// Why the real game has no such board, as words that follow "the board".
+pub fn refusal(board: &Board) -> Option<String> {
+    let why = "has a tile of 1, which the real game lacks; for exponents, add --cells exponents";
+    board.cells().any(|(_, tile)| tile == 1).then(|| why.into())
 }
 
 fn one_position(text: &[u8], cells: Cells) -> Result<Board, String> {

@@ -1,11 +1,12 @@
 //! The built-in player, as the flags set it up.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indicatif::HumanBytes;
-use slideroll::tiles::tablebase::BuildError;
-use slideroll::tiles::{Board, EndgameError, Endgames, Player, TileBoard};
+use slideroll::tiles::tablebase::{BuildError, Table};
+use slideroll::tiles::{Board, EndgameError, Endgames, HintError, Player, SpawnOdds, TileBoard};
 
 use crate::exit::Failure;
 use crate::{arguments, building, console, memory, signals};
@@ -13,18 +14,37 @@ use crate::{arguments, building, console, memory, signals};
 /// The move tables and the evaluation's, which abort if they are refused.
 const TABLE_BYTES: usize = 12 << 20;
 
-/// Makes players that share the endgame tables.
+/// Makes players that share their tables.
 pub struct Players<'a> {
     arguments: &'a arguments::Player,
+    /// Those of the first table, if there is one.
+    odds: SpawnOdds,
+    tables: Vec<Arc<Table>>,
     endgames: Option<Arc<Endgames>>,
     has_warned: bool,
 }
 
 impl<'a> Players<'a> {
-    pub fn new(arguments: &'a arguments::Player) -> Result<Self, Failure> {
+    pub fn new(arguments: &'a arguments::Player, tables: &[PathBuf]) -> Result<Self, Failure> {
         let refused = || Failure::new("there is not enough memory for the player's tables");
         memory::has_room(TABLE_BYTES).then_some(()).ok_or_else(refused)?;
-        Ok(Self { arguments, endgames: None, has_warned: false })
+        let open = |path: &PathBuf| {
+            Table::open(path).map(Arc::new).map_err(|error| Failure::in_file(path, error))
+        };
+        let tables: Vec<_> = tables.iter().map(open).collect::<Result<_, _>>()?;
+        let odds = tables.first().map_or(arguments.odds, |table| table.formation().odds());
+        Ok(Self { arguments, odds, tables, endgames: None, has_warned: false })
+    }
+
+    /// Whoever gives exact tables and no endgames expects each board to fit one. This says why a
+    /// board does not, as words that follow "the board".
+    pub fn misfit(&self, board: &Board) -> Option<String> {
+        let why = |table: &Arc<Table>| {
+            Some(format!("the table of {}: {}", table.formation(), table.misfit(board)?))
+        };
+        let reasons: Vec<_> = self.tables.iter().map(why).collect::<Option<_>>()?;
+        let is_expected = !reasons.is_empty() && self.arguments.endgames.is_none();
+        is_expected.then(|| format!("does not fit {}", reasons.join("; nor ")))
     }
 
     /// Opens or builds the endgame tables for the first board that they serve, and then gives true.
@@ -35,7 +55,7 @@ impl<'a> Players<'a> {
         threads: Option<NonZeroUsize>,
     ) -> Result<bool, Failure> {
         let Some(folder) = self.arguments.endgames.as_deref() else { return Ok(false) };
-        if !Endgames::serve(board.rows(), board.columns(), self.arguments.odds) {
+        if !Endgames::serve(board.rows(), board.columns(), self.odds) {
             if !std::mem::replace(&mut self.has_warned, true) {
                 console::say(
                     "warning: the endgame tables serve only 4x4 with the odds 2:9,4:1, so the search plays",
@@ -62,9 +82,12 @@ impl<'a> Players<'a> {
 
     pub fn player(&self) -> Player {
         let mut player = Player::new();
-        player.odds(self.arguments.odds).cancel_flag(signals::cancel_flag().clone());
+        player.odds(self.odds).cancel_flag(signals::cancel_flag().clone());
         if let Some(nodes) = self.arguments.effort {
             player.effort(nodes);
+        }
+        for table in &self.tables {
+            player.table(table.clone());
         }
         if let Some(endgames) = &self.endgames {
             player.endgames(endgames.clone());
@@ -77,6 +100,15 @@ impl From<EndgameError> for Failure {
     fn from(error: EndgameError) -> Self {
         match error {
             EndgameError::Build(BuildError::Cancelled) => Self::Interrupted,
+            _ => Self::new(error),
+        }
+    }
+}
+
+impl From<HintError> for Failure {
+    fn from(error: HintError) -> Self {
+        match error {
+            HintError::Endgames(cause) => cause.into(),
             _ => Self::new(error),
         }
     }

@@ -14,7 +14,7 @@ use super::small_board::{self, Found};
 use super::subtrees::Splitting;
 use crate::tiles::boards::tile::{bit_length, tile_with_bit_length};
 use crate::tiles::boards::{Board, TileBoard};
-use crate::tiles::limits::Clock;
+use crate::tiles::limits::{Clock, Limits};
 
 const DEFAULT_MEMORY: usize = 256 << 20;
 /// A tiny table forgets the nodes of a small board, which are then searched again and again.
@@ -60,7 +60,6 @@ pub fn best_tile(board: &Board, moves: u8) -> u64 {
 pub struct Solver {
     settings: Settings,
     threads: usize,
-    memory: usize,
     splitting: Splitting,
     /// Built by the first search that needs it.
     engine: Option<Engine>,
@@ -71,7 +70,7 @@ impl Solver {
     #[inline]
     pub fn new() -> Self {
         let (settings, splitting) = (Settings::default(), Splitting::TUNED);
-        Self { settings, threads: 0, memory: DEFAULT_MEMORY, splitting, engine: None }
+        Self { settings, threads: 0, splitting, engine: None }
     }
 
     /// Sets the threads. With 1 the search stays on the calling thread. With more, up to 256, the
@@ -91,7 +90,7 @@ impl Solver {
     /// A cap below 1 MiB counts as 1 MiB, and a cap allows one thread for each 512 KiB. Each thread's
     /// stack of boards is apart from the cap, and takes a few MiB on the largest and deepest search.
     pub fn memory_limit(&mut self, bytes: usize) -> &mut Self {
-        self.memory = bytes.max(LEAST_MEMORY);
+        self.settings.limits.memory = Some(bytes);
         self
     }
 
@@ -119,6 +118,12 @@ impl Solver {
     /// Stops any search once this flag is set. The solver never clears it.
     pub fn cancel_flag(&mut self, flag: Arc<AtomicBool>) -> &mut Self {
         self.settings.limits.cancel = Some(flag);
+        self
+    }
+
+    /// Sets all the limits of each search at once.
+    pub fn limits(&mut self, limits: Limits) -> &mut Self {
+        self.settings.limits = limits;
         self
     }
 
@@ -186,8 +191,9 @@ impl Solver {
             return proven(found.best, found.path.as_ref(), statistics);
         }
         let monitor = Monitor::new(self.settings.clone(), clock, found.nodes);
+        let memory = self.settings.limits.memory.unwrap_or(DEFAULT_MEMORY).max(LEAST_MEMORY);
         let mut engine =
-            Engine::start(self.engine.take(), monitor, self.threads, self.memory, self.splitting);
+            Engine::start(self.engine.take(), monitor, self.threads, memory, self.splitting);
         let outcome = raise(&mut engine, board, moves, wanted, &found);
         self.engine = Some(engine);
         outcome
@@ -261,9 +267,7 @@ impl fmt::Debug for Solver {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Solver")
-            .field("memory_limit", &self.memory)
-            .field("time_limit", &self.settings.limits.time)
-            .field("node_limit", &self.settings.limits.nodes)
+            .field("limits", &self.settings.limits)
             .finish_non_exhaustive()
     }
 }

@@ -9,7 +9,7 @@ use crate::Direction;
 use crate::once::BuiltOnce;
 use crate::tiles::boards::line_values::LineValues;
 use crate::tiles::boards::tile::bit_length;
-use crate::tiles::boards::tile_board::{Private, Sealed};
+use crate::tiles::boards::tile_board::Private;
 use crate::tiles::boards::{Board, BoardJob, OverflowError, Symmetry, TileBoard};
 
 fn formula() -> &'static Formula {
@@ -23,10 +23,9 @@ fn evaluation() -> LineSum<&'static LineValues> {
     LineSum { rows: values, columns: values }
 }
 
-/// Keeps the search for the last shape, for whether that board had exponents, and for whether it had
-/// endgame tables.
+/// Keeps the search for the last shape, and for whether it had endgame tables.
 #[derive(Default)]
-pub(super) struct BuiltIn(Option<((usize, usize, bool, bool), AnySearch)>);
+pub(super) struct BuiltIn(Option<((usize, usize, bool), AnySearch)>);
 
 type AnySearch = Box<dyn Valuer<Board>>;
 
@@ -35,8 +34,7 @@ impl<B: TileBoard> Valuer<B> for BuiltIn {
         let (general, is_tall): (Board, _) = (board.clone().into(), board.rows() > board.columns());
         let wide = if is_tall { general.transposed() } else { general };
         let least = wide.canonical().0;
-        let has_exponents = least.exponent_rows(Private).is_some();
-        let kind = (least.rows(), least.columns(), has_exponents, settings.has_endgames);
+        let kind = (least.rows(), least.columns(), settings.has_endgames);
         self.0.take_if(|(last_kind, _)| *last_kind != kind);
         let (_, search) = self.0.get_or_insert_with(|| {
             #[cfg(feature = "tablebase")]

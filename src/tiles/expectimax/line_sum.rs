@@ -66,14 +66,13 @@ impl<B: TileBoard, V: Deref<Target = LineValues> + Send> Evaluation<B> for LineS
     }
 }
 
-/// For a board past 8x8, or with a tile of 1.
+/// For a board past 8x8.
 #[cold]
 fn sum_line_by_line([of_rows, of_columns]: [&LineValues; 2], board: &impl TileBoard) -> f32 {
     let line = |values: &LineValues, length: usize, cell: &dyn Fn(usize) -> Cell| {
         let mut exponents = [0; Board::MAX_SIDE];
         for (place, exponent) in exponents[..length].iter_mut().enumerate() {
-            // Only a tile of 1 has no exponent.
-            *exponent = board.exponent(cell(place)).unwrap_or(1);
+            *exponent = board.exponent(cell(place)).expect("a search refuses a tile of 1");
         }
         values.compute(&exponents[..length])
     };

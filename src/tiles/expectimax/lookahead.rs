@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxBuildHasher;
 
-use super::Advice;
 use crate::Direction;
 use crate::tiles::boards::{OverflowError, SpawnOdds, TileBoard};
+use crate::tiles::hint::{Hint, Meaning, Source};
 use crate::tiles::rows::bytes::MAX_SIDE;
 
 const DEFAULT_MEMORY: usize = 1 << 30;
@@ -152,7 +152,7 @@ impl<B: TileBoard> Lookahead<B> {
     /// # Errors
     ///
     /// Unless each afterstate has one finite estimate.
-    pub fn advice(&self, estimates: &[f64]) -> Result<Vec<Advice>, LookaheadError> {
+    pub fn advice(&self, estimates: &[f64]) -> Result<Vec<Hint>, LookaheadError> {
         check_estimates(self.ends.len(), estimates)?;
         let values_of = |moves: &Moves, inner: &[f64]| {
             moves.map(|made| match made? {
@@ -172,7 +172,11 @@ impl<B: TileBoard> Lookahead<B> {
             let legal = Direction::ALL.into_iter().filter(|&direction| value(direction).is_some());
             let best =
                 legal.reduce(|best, next| if value(next) > value(best) { next } else { best });
-            push(&mut advice, Advice { best, values, nodes: *nodes, stopped: None })?;
+            let (meaning, source) = (Meaning::Score, Source::Search);
+            push(
+                &mut advice,
+                Hint { best, values, meaning, source, nodes: *nodes, stopped: None },
+            )?;
         }
         Ok(advice)
     }
@@ -187,7 +191,7 @@ impl<B: TileBoard> Lookahead<B> {
     pub fn advice_with<E: From<LookaheadError>>(
         &self,
         mut estimate: impl FnMut(&[B]) -> Result<Vec<f64>, E>,
-    ) -> Result<Vec<Advice>, E> {
+    ) -> Result<Vec<Hint>, E> {
         let mut estimates = Vec::new();
         estimates.try_reserve_exact(self.ends.len()).or(Err(LookaheadError::OutOfMemory))?;
         for afterstates in self.ends.chunks(MOST_AT_ONCE) {

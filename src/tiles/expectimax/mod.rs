@@ -17,7 +17,7 @@
 //! search        the passes that the settings ask for
 //! to_block      the built-in search between the endgame tables
 //! built_in      the built-in player: one form of each board, on the fastest kind
-//! player        the public settings and answer
+//! public        `Expectimax`, with its settings
 //! lookahead     a search of its own, for a caller who values all afterstates at once
 //! ```
 
@@ -27,7 +27,7 @@ mod evaluation;
 mod line_sum;
 mod lookahead;
 mod passes;
-mod player;
+mod public;
 mod search;
 #[cfg(feature = "tablebase")]
 mod to_block;
@@ -35,4 +35,5 @@ mod tree;
 mod weights;
 
 pub use lookahead::{Lookahead, LookaheadError};
-pub use player::{Advice, Expectimax};
+pub(super) use public::DEFAULT_EFFORT;
+pub use public::Expectimax;

@@ -6,7 +6,7 @@ use super::passes;
 use super::tree::{Halt, Horizon, Known, Tree, Values};
 use crate::tiles::boards::spawn::MAX_KINDS;
 use crate::tiles::boards::{OverflowError, SpawnOdds, TileBoard};
-use crate::tiles::limits::{Clock, Limits, Stop};
+use crate::tiles::limits::{Limits, SEARCH_MEMORY, Stop};
 
 /// A mean of values that all equal the loss is this near it, as a share of it.
 const ROUNDING: f64 = 1e-12;
@@ -19,7 +19,6 @@ pub(super) struct Settings {
     pub(super) cut_off: f64,
     /// Whether tables play the formations that they have, and the search only what lies between.
     pub(super) has_endgames: bool,
-    pub(super) memory: usize,
     pub(super) limits: Limits,
 }
 
@@ -67,7 +66,7 @@ impl<'a, B: TileBoard> Search<'a, B> {
         loss: f64,
         settings: &Settings,
     ) -> Result<Found, OverflowError> {
-        self.cache.limit(board, settings.memory);
+        self.cache.limit(board, settings.limits.memory.unwrap_or(SEARCH_MEMORY));
         let mut tree = Tree {
             evaluation: &*self.evaluation,
             cache: &mut self.cache,
@@ -76,7 +75,7 @@ impl<'a, B: TileBoard> Search<'a, B> {
             costs: [1; MAX_KINDS],
             scoring: Scoring { counts_rewards: self.aim == Aim::Score, loss },
             limits: &settings.limits,
-            clock: Clock::start_if(settings.limits.time.is_some()),
+            clock: settings.limits.clock(),
             nodes: 0,
             budget: u64::MAX,
             next_poll: 0,

@@ -236,6 +236,6 @@ impl<B: TileBoard> Tree<'_, B> {
     }
 
     fn check_limits(&self) -> Result<(), Halt> {
-        self.limits.stop(self.clock, self.nodes).map_or(Ok(()), |stop| Err(Halt::Stopped(stop)))
+        self.limits.check(self.clock, self.nodes).map_err(Halt::Stopped)
     }
 }

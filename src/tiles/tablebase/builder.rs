@@ -1,5 +1,6 @@
 //! The settings of a build, and its steps in order.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -7,16 +8,15 @@ use std::time::Duration;
 
 use super::file::Header;
 use super::formation::{Formation, FormationError, LARGEST_EXPONENT};
-use super::index::{self, Index};
+use super::index::{self, Index, Plan};
 use super::keys::{Keys, weight};
 use super::lines::Lines;
-use super::needs::Needs;
+use super::needs::{Needs, Shortage};
 use super::pages::Precision;
-use super::reach::{Game, count};
+use super::reach::{Game, Reached, count};
 use super::table::Table;
-use super::workers::{Cancelled, Workers};
-use crate::memory::has_room;
-use crate::tiles::limits::Clock;
+use super::workers::Workers;
+use crate::tiles::limits::{Clock, Limits, Stop};
 
 const DEFAULT_MEMORY: usize = (1usize << 30).saturating_mul(4);
 /// That of a 4x4 game. Up to here, a table is first told the memory that it would need.
@@ -24,10 +24,6 @@ const LARGEST_ESTIMATED: u8 = 17;
 /// More than this only take memory.
 const MOST_THREADS: usize = 256;
 const TIME_PER_REPORT: Duration = Duration::from_millis(100);
-/// Before they are counted, this share of all boards is taken to be afterstates. Large tables have less.
-const AFTERSTATE_SHARE: f64 = 0.25;
-/// Up to this many boards, the afterstates are counted within seconds, so no guess refuses a table.
-const QUICKLY_COUNTED: f64 = 1e9;
 
 /// Solves a [`Formation`], and gives its [`Table`].
 ///
@@ -43,8 +39,7 @@ const QUICKLY_COUNTED: f64 = 1e9;
 /// ```
 pub struct TableBuilder {
     threads: usize,
-    memory: usize,
-    pub(crate) cancel: Arc<AtomicBool>,
+    pub(crate) limits: Limits,
     report: Option<Box<dyn Fn(BuildProgress) + Send + Sync>>,
 }
 
@@ -82,11 +77,14 @@ pub enum BuildError {
     /// The [cancel flag](TableBuilder::cancel_flag) was set.
     #[error("the build was cancelled")]
     Cancelled,
+    /// A [limit](TableBuilder::limits) on time or nodes was reached.
+    #[error("the build was stopped: {0}")]
+    Stopped(Stop),
 }
 
-impl From<Cancelled> for BuildError {
-    fn from(Cancelled: Cancelled) -> Self {
-        Self::Cancelled
+impl From<Stop> for BuildError {
+    fn from(stop: Stop) -> Self {
+        if stop == Stop::Cancelled { Self::Cancelled } else { Self::Stopped(stop) }
     }
 }
 
@@ -105,7 +103,7 @@ impl fmt::Display for Size {
 impl TableBuilder {
     /// A builder with all cores, and up to 4 GiB.
     pub fn new() -> Self {
-        Self { threads: 0, memory: DEFAULT_MEMORY, cancel: Arc::default(), report: None }
+        Self { threads: 0, limits: Limits::default(), report: None }
     }
 
     /// Sets the threads. With 1 the build stays on the calling thread. With more, up to 256, it starts
@@ -117,15 +115,21 @@ impl TableBuilder {
     }
 
     /// Caps the memory of a build, the finished table included. A table that needs more is refused
-    /// within seconds.
+    /// as soon as that is clear: within seconds if it is far too large, and otherwise by half-way.
     pub fn memory_limit(&mut self, bytes: usize) -> &mut Self {
-        self.memory = bytes;
+        self.limits.memory = Some(bytes);
         self
     }
 
     /// Stops any build once this flag is set. The builder never clears it.
     pub fn cancel_flag(&mut self, flag: Arc<AtomicBool>) -> &mut Self {
-        self.cancel = flag;
+        self.limits.cancel = Some(flag);
+        self
+    }
+
+    /// Sets all the limits of each build at once. Its nodes are the [states](Table::states).
+    pub fn limits(&mut self, limits: Limits) -> &mut Self {
+        self.limits = limits;
         self
     }
 
@@ -172,38 +176,48 @@ impl TableBuilder {
         };
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let threads = if self.threads == 0 { cores() } else { self.threads }.min(MOST_THREADS);
-        let needs = Needs::of(formation, (&digits, high_count), last_layer, precision);
-        let guess =
-            if needs.boards <= QUICKLY_COUNTED { 0.0 } else { AFTERSTATE_SHARE * needs.boards };
-        let generous = needs.bytes(AFTERSTATE_SHARE * needs.boards, 1);
-        self.ensure_room(needs.bytes(guess, 1), generous, 0.0)?;
-        let threads = (2..=threads)
-            .rfind(|&threads| needs.bytes(guess, threads) <= self.memory as f64)
-            .unwrap_or(1);
-        let keys = Keys::new(formation, digits, last_layer).filter(|_| needs.is_indexable());
-        let keys = keys.ok_or(BuildError::OutOfMemory { needed: generous as u64 })?;
+        let (limit, clock) = (self.limits.memory.unwrap_or(DEFAULT_MEMORY), self.limits.clock());
+        let short = |shortage| match shortage {
+            Shortage::PastLimit(needed) => {
+                BuildError::TooLarge { needed: needed.ceil() as u64, limit: limit as u64 }
+            }
+            Shortage::Refused(needed) => BuildError::OutOfMemory { needed: needed as u64 },
+        };
+        // The last spawn may take a board past the layers that have afterstates.
+        let last_states = last_layer + weight(formation.largest_spawn());
+        let plan = Plan::new(formation, digits.split_at(high_count), last_states);
+        let mut needs = Needs::new(formation, (&digits, &plan), last_states, precision, limit);
+        needs.check_tables().map_err(short)?;
+        let keys = Keys::new(formation, digits.clone(), last_layer).filter(|_| plan.has_codes());
+        let keys = keys.ok_or_else(|| short(Shortage::Refused(needs.estimate())))?;
         if largest > LARGEST_EXPONENT {
             return Err(FormationError::TilesTooLarge.into());
         }
 
-        let index = Index::new(&keys, high_count);
-        let lines = Lines::new(formation, &keys.digits, &index.units);
-        let game = Game {
-            formation,
-            keys: &keys,
-            index,
-            lines,
-            workers: Workers { threads, cancel: &self.cancel },
-        };
-        let starts = game.starts();
-        let (mut states, mut afterstates) = (0, 0);
-        let reached = game.reach(&starts, |layer, reached| {
-            states += count(&reached.states);
-            afterstates += count(&reached.afterstates);
-            report(needs.share_up_to(layer) / 2.0);
-        })?;
-        let needed = needs.bytes(afterstates as f64, 1);
-        self.ensure_room(needed, needed, needs.bytes_once_reached())?;
+        let index = Index::new(&plan, &keys.symmetries);
+        needs.measure(&index);
+        let lines = Lines::new(formation, &digits, &index.units);
+        let workers = Workers { threads, limits: &self.limits, clock };
+        let game = Game { formation, keys: &keys, index, lines, workers };
+        let mut starts = game.starts();
+        starts.retain(|start| start.layer <= last_states);
+        let last_start = starts.iter().map(|start| start.layer).max();
+        let mut reached: Vec<_> = (0..=last_states).map(|_| Reached::default()).collect();
+        let (mut states, mut afterstates, mut layers) = (0, 0, BTreeMap::new());
+        for layer in 0..=last_states {
+            let has_start = Some(layer) <= last_start && starts.iter().any(|at| at.layer == layer);
+            if has_start || layers.contains_key(&layer) {
+                needs.check_layer(layer).map_err(short)?;
+                game.reach(layer, &starts, (&mut reached, &mut layers))?;
+                let more = count(&reached[layer].afterstates);
+                (states, afterstates) =
+                    (states + count(&reached[layer].states), afterstates + more);
+                needs.add(layer, more).map_err(short)?;
+                self.limits.check(clock, states)?;
+                report(needs.share_up_to(layer) / 2.0);
+            }
+        }
+        needs.check_all().map_err(short)?;
         let report = |layer| report(1.0 - needs.share_up_to(layer) / 2.0);
         let (pages, start_value) = match formation.goal {
             Some(_) => game.solve::<f32>(reached, &starts, precision, report),
@@ -219,19 +233,6 @@ impl TableBuilder {
             afterstates,
         };
         Ok(Table::new(header, pages))
-    }
-
-    /// Refuses a build that needs `least` bytes, of which it has `taken` already, and says that it
-    /// needs `needed`.
-    fn ensure_room(&self, least: f64, needed: f64, taken: f64) -> Result<(), BuildError> {
-        let needed = needed.ceil() as u64;
-        if least > self.memory as f64 {
-            Err(BuildError::TooLarge { needed, limit: self.memory as u64 })
-        } else if !has_room((least - taken) as usize) {
-            Err(BuildError::OutOfMemory { needed })
-        } else {
-            Ok(())
-        }
     }
 
     /// Passes on the share that is done, when a report is due or all is done.
@@ -258,7 +259,7 @@ impl fmt::Debug for TableBuilder {
         formatter
             .debug_struct("TableBuilder")
             .field("threads", &self.threads)
-            .field("memory_limit", &self.memory)
+            .field("limits", &self.limits)
             .finish_non_exhaustive()
     }
 }

@@ -278,6 +278,24 @@ impl Formation {
         }
     }
 
+    /// One symmetry for each different way to lay the drawing on a board.
+    pub(super) fn readings(&self) -> Vec<Symmetry> {
+        let laid = |symmetry: Symmetry| -> Option<Vec<Rule>> {
+            let image = |cell| symmetry.map_cell(cell, self.rows, self.columns);
+            Cell::all(self.rows, self.columns)
+                .map(|cell| Some(self.rules[place_of(image(cell)?)]))
+                .collect()
+        };
+        let mut found = Vec::new();
+        for symmetry in Symmetry::ALL {
+            if laid(symmetry).is_some() && found.iter().all(|&other| laid(other) != laid(symmetry))
+            {
+                found.push(symmetry);
+            }
+        }
+        found
+    }
+
     /// Where each place goes under each symmetry that leaves the drawing as it is. The first is the
     /// identity, and no two move the free cells alike.
     pub(super) fn symmetries(&self) -> Vec<ByPlace<usize>> {

@@ -6,19 +6,21 @@
 //! rise with the keys, and take two look-ups.
 //!
 //! Symmetries map each part onto itself. Only a high code that is the least of its forms has a block,
-//! and the symmetries that lead to that form say which list of ranks to use.
+//! and the symmetries that lead to that form say which list of ranks to use. A part whose tiles
+//! alone are past the last layer has no block and no rank.
 
+use std::collections::BTreeMap;
 use std::ops::{Add, Range};
 
 use super::formation::{ByPlace, Formation, SIDE};
-use super::keys::{Digit, Keys, weight};
+use super::keys::{Digit, Keys, ways, weight};
 use crate::bits::ones;
 use crate::tiles::rows::packed::{Lanes, NARROW};
 
-/// A code is the high code above this many bits of the low one. No list is then too long for a
-/// 16-bit rank.
-const LOW_BITS: u32 = 18;
-pub(super) const CODE_BITS: u32 = LOW_BITS + u32::BITS;
+/// A code is the high code above this many bits of the low one.
+const LOW_BITS: u32 = 24;
+const HIGH_BITS: u32 = 31;
+pub(super) const CODE_BITS: u32 = LOW_BITS + HIGH_BITS;
 
 /// The free cells in the order of the keys, and how many of them are high. The low part is the last
 /// cells with their images, so that a move along the rows keeps a block together.
@@ -44,7 +46,7 @@ pub(super) fn split(formation: &Formation) -> (Vec<Digit>, usize) {
     ([high, low].concat(), high_count)
 }
 
-pub(super) fn code_count(digits: &[Digit]) -> f64 {
+fn code_count(digits: &[Digit]) -> f64 {
     digits.iter().map(|digit| f64::from(digit.largest + 1)).product()
 }
 
@@ -116,8 +118,65 @@ pub(super) struct Marked {
     pub(super) block: u32,
 }
 
+/// The sizes of an index, which are known before it is built.
+pub(super) struct Plan<'a> {
+    high_digits: &'a [Digit],
+    low_digits: &'a [Digit],
+    /// The last layer that has states.
+    last_layer: usize,
+    symmetry_count: usize,
+    /// How many low parts have each weight.
+    low_counts: Vec<u64>,
+    /// The high parts within the last layer.
+    high_count: u64,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(
+        formation: &Formation,
+        (high_digits, low_digits): (&'a [Digit], &'a [Digit]),
+        last_layer: usize,
+    ) -> Self {
+        let counts = |digits| ways(digits, last_layer).swap_remove(0);
+        Self {
+            high_digits,
+            low_digits,
+            last_layer,
+            symmetry_count: formation.symmetries().len(),
+            low_counts: counts(low_digits),
+            high_count: counts(high_digits).into_iter().fold(0, u64::saturating_add),
+        }
+    }
+
+    /// Whether each high code is its own block and each rank has 16 bits, which is the quickest.
+    /// That wastes memory if most high codes are past the last layer.
+    fn is_direct(&self) -> bool {
+        self.symmetry_count == 1
+            && 2.0 * self.high_count as f64 >= code_count(self.high_digits)
+            && self.low_counts.iter().all(|&count| count <= u16::MAX.into())
+    }
+
+    /// Whether a code has room for the high part.
+    pub(super) fn has_codes(&self) -> bool {
+        code_count(self.high_digits) < f64::from(1u32 << HIGH_BITS)
+    }
+
+    /// The memory of the index, apart from the few more blocks that are their own images.
+    pub(super) fn bytes(&self) -> f64 {
+        let (highs, lows) = (code_count(self.high_digits), code_count(self.low_digits));
+        let (part, word) = (size_of::<Position>() as f64, size_of::<u32>() as f64);
+        let lists = self.low_counts.iter().sum::<u64>() as f64 * part;
+        if self.is_direct() {
+            return lists + highs * (part + word) + lows * size_of::<u16>() as f64;
+        }
+        let (forms, symmetries) = (size_of::<Form>() as f64, self.symmetry_count as f64);
+        let blocks = self.high_count as f64 / symmetries;
+        lists + blocks * (part + word) + highs * forms + lows * symmetries * word
+    }
+}
+
 /// Where a high code's boards are.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Form {
     block: u32,
     /// A bit for each symmetry that leads to the block's own code.
@@ -132,12 +191,14 @@ pub(super) struct Index {
     /// The high part of each block, and its weight.
     blocks: Vec<Position>,
     block_weights: Vec<u32>,
-    /// By high code. With no symmetry it is empty, and each code is its own block.
-    forms: Vec<Form>,
     /// The low parts of each weight, by rank.
     lows: Vec<Vec<Position>>,
-    /// By low code, then by symmetry: the rank of its image.
+    /// By low code. Only a [direct](Plan::is_direct) index has these, and it lacks the next two.
     ranks: Vec<u16>,
+    /// By high code.
+    forms: Vec<Form>,
+    /// By low code, then by symmetry: the rank of its image.
+    image_ranks: Vec<u32>,
     symmetry_count: usize,
 }
 
@@ -155,72 +216,90 @@ impl Layer {
 }
 
 impl Index {
-    pub(super) fn new(keys: &Keys, high_count: usize) -> Self {
-        let (high_digits, low_digits) = keys.digits.split_at(high_count);
-        let units = units(high_digits, low_digits);
-        let weight_of = |digits: &[Digit], part: Position| -> usize {
-            digits.iter().map(|digit| weight(part.exponent(digit.place))).sum()
-        };
+    pub(super) fn new(plan: &Plan<'_>, symmetries: &[ByPlace<usize>]) -> Self {
+        let &Plan { high_digits, low_digits, last_layer, symmetry_count, .. } = plan;
+        let (units, is_direct) = (units(high_digits, low_digits), plan.is_direct());
         let image_code = |digits: &[Digit], part: Position, images: &ByPlace<usize>| -> u64 {
-            digits
-                .iter()
-                .map(|digit| {
-                    units[images[digit.place]].code * u64::from(part.exponent(digit.place))
-                })
-                .sum()
+            let code = |place: usize| units[images[place]].code * u64::from(part.exponent(place));
+            digits.iter().map(|digit| code(digit.place)).sum()
         };
 
-        let mut lows = vec![
-            Vec::new();
-            low_digits.iter().map(|digit| weight(digit.largest)).sum::<usize>() + 1
-        ];
-        let mut own_ranks = Vec::new();
-        for part in every_part(low_digits, &units) {
-            let list = &mut lows[weight_of(low_digits, part)];
-            own_ranks.push(u16::try_from(list.len()).expect("the low part is small"));
-            list.push(part);
+        let mut lows: Vec<_> =
+            plan.low_counts.iter().map(|&count| Vec::with_capacity(count as usize)).collect();
+        for_each_part(low_digits, &units, last_layer, &mut |part, weight| lows[weight].push(part));
+        let low_codes = code_count(low_digits) as usize;
+        let mut ranks = vec![0; if is_direct { low_codes } else { 0 }];
+        let mut image_ranks = vec![0; if is_direct { 0 } else { low_codes * symmetry_count }];
+        for (rank, &part) in lows.iter().flat_map(|list| list.iter().enumerate()) {
+            if is_direct {
+                ranks[part.code as usize] = rank as u16;
+            } else {
+                image_ranks[part.code as usize * symmetry_count] = rank as u32;
+            }
         }
-        let mut ranks = Vec::new();
-        for part in every_part(low_digits, &units) {
-            ranks.extend(
-                keys.symmetries
-                    .iter()
-                    .map(|images| own_ranks[image_code(low_digits, part, images) as usize]),
-            );
+        // The first symmetry is the identity, so those ranks are the parts' own.
+        for &part in lows.iter().flatten() {
+            for (symmetry, images) in symmetries.iter().enumerate().skip(1) {
+                let image = image_code(low_digits, part, images) as usize;
+                image_ranks[part.code as usize * symmetry_count + symmetry] =
+                    image_ranks[image * symmetry_count];
+            }
         }
 
-        let (mut blocks, mut forms) = (Vec::new(), Vec::<Form>::new());
-        for part in every_part(high_digits, &units) {
-            let codes =
-                || keys.symmetries.iter().map(|images| image_code(high_digits, part, images));
-            let least = codes().fold(part.code, u64::min);
-            let block = forms
-                .get((least >> LOW_BITS) as usize)
-                .map_or(blocks.len() as u32, |form| form.block);
+        let (high_codes, mut block_weights) = (code_count(high_digits) as usize, Vec::new());
+        let mut forms = vec![Form::default(); if is_direct { 0 } else { high_codes }];
+        let mut blocks = Vec::with_capacity(if is_direct { high_codes } else { 0 });
+        let heaviest = if is_direct { usize::MAX } else { last_layer };
+        for_each_part(high_digits, &units, heaviest, &mut |part, weight| {
+            let codes = || symmetries.iter().map(|images| image_code(high_digits, part, images));
+            let (least, next_block) = (codes().fold(part.code, u64::min), blocks.len() as u32);
             if least == part.code {
                 blocks.push(part);
+                block_weights.push(weight as u32);
             }
-            if keys.symmetries.len() > 1 {
-                let symmetries = codes().rfold(0, |bits, code| bits << 1 | u8::from(code == least));
-                forms.push(Form { block, symmetries });
+            if !is_direct {
+                let met_before = forms[(least >> LOW_BITS) as usize].block;
+                forms[(part.code >> LOW_BITS) as usize] = Form {
+                    block: if least == part.code { next_block } else { met_before },
+                    symmetries: codes().rfold(0, |bits, code| bits << 1 | u8::from(code == least)),
+                };
             }
-        }
+        });
+        blocks.shrink_to_fit();
+        block_weights.shrink_to_fit();
+        let flag = |digit: &Digit| 1 << (NARROW * digit.place + NARROW - 1);
         Self {
             units,
-            free: keys.digits.iter().map(|digit| 1 << (NARROW * digit.place + NARROW - 1)).sum(),
+            free: high_digits.iter().chain(low_digits).map(flag).sum(),
             high_digits: high_digits.to_vec(),
-            block_weights: blocks.iter().map(|&part| weight_of(high_digits, part) as u32).collect(),
             blocks,
-            forms,
+            block_weights,
             lows,
             ranks,
-            symmetry_count: keys.symmetries.len(),
+            forms,
+            image_ranks,
+            symmetry_count,
         }
     }
 
-    /// The most bytes for each code of either part. A growing list may hold twice what it needs.
-    pub(super) fn bytes_per_code() -> f64 {
-        2.0 * (size_of::<Position>() + size_of::<u32>() + size_of::<Form>()) as f64
+    /// The memory of a [`Layer`].
+    pub(super) fn layer_bytes(&self) -> usize {
+        size_of_val(&self.block_weights[..])
+    }
+
+    /// The number of boards in each layer.
+    pub(super) fn layer_lengths(&self) -> Vec<u64> {
+        let mut blocks = BTreeMap::<usize, u64>::new();
+        for &weight in &self.block_weights {
+            *blocks.entry(weight as usize).or_default() += 1;
+        }
+        let mut lengths = vec![0; self.lows.len()];
+        for (weight, count) in blocks {
+            for (length, lows) in lengths.iter_mut().skip(weight).zip(&self.lows) {
+                *length += count * lows.len() as u64;
+            }
+        }
+        lengths
     }
 
     fn lows_of(&self, layer: usize, block: usize) -> &[Position] {
@@ -241,13 +320,13 @@ impl Index {
     #[inline(always)]
     pub(super) fn of(&self, layer: &Layer, code: u64) -> usize {
         let (high, low) = ((code >> LOW_BITS) as usize, code as usize % (1 << LOW_BITS));
-        if self.symmetry_count == 1 {
+        if self.forms.is_empty() {
             return layer.starts[high] as usize + usize::from(self.ranks[low]);
         }
         let (Form { block, symmetries }, ranks) =
-            (self.forms[high], &self.ranks[low * self.symmetry_count..]);
-        let rank = ones(symmetries.into()).map(|symmetry| ranks[symmetry]).fold(u16::MAX, u16::min);
-        layer.starts[block as usize] as usize + usize::from(rank)
+            (self.forms[high], &self.image_ranks[low * self.symmetry_count..]);
+        let rank = ones(symmetries.into()).map(|symmetry| ranks[symmetry]).fold(u32::MAX, u32::min);
+        layer.starts[block as usize] as usize + rank as usize
     }
 
     /// The flag of each empty cell's lane.
@@ -299,16 +378,17 @@ impl Index {
     }
 }
 
-/// Every way to fill some cells, in the order of their codes.
-pub(super) fn every_part(
+/// Visits every way to fill some cells up to a weight, with its weight, in the order of the codes.
+pub(super) fn for_each_part(
     digits: &[Digit],
     units: &ByPlace<Position>,
-) -> impl Iterator<Item = Position> {
-    (0..code_count(digits) as u64).map(|mut rest| {
-        digits.iter().rfold(Position::default(), |part, &Digit { place, largest }| {
-            let exponent = rest % u64::from(largest + 1);
-            rest /= u64::from(largest + 1);
-            part + units[place].times(exponent as u8)
-        })
-    })
+    heaviest: usize,
+    visit: &mut dyn FnMut(Position, usize),
+) {
+    let Some((last, earlier)) = digits.split_last() else { return visit(Position::default(), 0) };
+    for_each_part(earlier, units, heaviest, &mut |part, so_far| {
+        for exponent in (0..=last.largest).take_while(|&next| so_far + weight(next) <= heaviest) {
+            visit(part + units[last.place].times(exponent), so_far + weight(exponent));
+        }
+    });
 }

@@ -12,6 +12,7 @@
 //! ```
 
 use super::formation::{ByPlace, Formation, PLACES};
+use crate::tiles::boards::Symmetry;
 
 /// What an exponent adds to a board's layer.
 #[inline(always)]
@@ -50,6 +51,7 @@ pub(super) struct Keys {
     /// The most significant first.
     pub(super) digits: Vec<Digit>,
     pub(super) symmetries: Vec<ByPlace<usize>>,
+    pub(super) readings: Vec<Symmetry>,
     ways: Vec<Vec<u64>>,
     /// The first key of each layer.
     first_keys: Vec<u64>,
@@ -70,6 +72,7 @@ impl Keys {
         (total != u64::MAX).then(|| Self {
             digits,
             symmetries: formation.symmetries(),
+            readings: formation.readings(),
             ways,
             first_keys,
         })

@@ -5,12 +5,12 @@
 //! four entries of a move add up to its afterstate's code and its verdict.
 //!
 //! ```text
-//! bits    0 to 49    50 to 52      53 to 55    56 to 58
+//! bits    0 to 54    55 to 57      58 to 60    61 to 63
 //!         code       past a limit  won         shifts a locked tile
 //! ```
 
 use super::formation::{ByPlace, Formation, SIDE, Verdict};
-use super::index::{CODE_BITS, Position, every_part};
+use super::index::{CODE_BITS, Position, for_each_part};
 use super::keys::Digit;
 use crate::Direction;
 use crate::tiles::boards::{Board, TileBoard};
@@ -80,11 +80,11 @@ impl Lines {
                     (0..length).map(|cell| line * steps[0] + cell * steps[1]).collect();
                 let free: Vec<_> =
                     digits.iter().filter(|digit| places.contains(&digit.place)).copied().collect();
-                for part in every_part(&free, units) {
+                for_each_part(&free, units, usize::MAX, &mut |part, _| {
                     let slot = rows(part.lines[axis])[line];
                     (lines.moves[axis][line][slot], lines.rewards[axis][line][slot]) =
                         entries(formation, (&largest, units), &places, part);
-                }
+                });
             }
         }
         lines

@@ -25,7 +25,7 @@
 // formation, drawing   the rules of the game that is solved, and their text form
 // keys                 a number for each board, which is how a table finds it
 // pages, file          the stored values, and the file around them
-// table, probe         the table, and the value of a board's moves
+// table, fit, probe    the table, the ways in which a board fits it, and the value of its moves
 // index, lines         the builder's numbering within a layer, and its move tables
 // steps                the moves or the spawns of a batch of boards
 // workers              threads and cancellation
@@ -35,6 +35,7 @@
 mod builder;
 mod drawing;
 mod file;
+mod fit;
 mod formation;
 mod index;
 mod keys;
@@ -50,6 +51,9 @@ mod workers;
 
 pub use builder::{BuildError, BuildProgress, TableBuilder};
 pub use file::FileError;
+pub(crate) use fit::Fitted;
+pub use fit::Misfit;
 pub use formation::{Formation, FormationError};
-pub use probe::{Misfit, Probe, ProbeError};
+pub(crate) use probe::BYTES_PER_UNREACHED;
+pub use probe::{Probe, ProbeError};
 pub use table::Table;

@@ -6,7 +6,11 @@ use super::formation::Formation;
 use super::index::{Index, Layer};
 use super::keys::{Keys, weight};
 use super::lines::Lines;
-use super::workers::{Cancelled, Workers, jobs};
+use super::workers::{Workers, jobs};
+use crate::tiles::limits::Stop;
+
+/// Each thread marks bitmaps of its own. This many take as much memory as the values of the pass down.
+const MOST_MARKING_THREADS: usize = 32;
 
 /// What both passes work with.
 pub(super) struct Game<'a> {
@@ -82,64 +86,56 @@ impl Game<'_> {
                 );
             }
         }
-        starts.retain(|start| start.layer <= self.last_state_layer());
         starts
     }
 
-    /// The last spawn may take a board past the layers that have afterstates.
-    pub(super) fn last_state_layer(&self) -> usize {
-        self.keys.last_layer() + weight(self.formation.largest_spawn())
-    }
-
-    /// Marks every layer, and calls `report` with each as it is finished.
+    /// Marks the next layer, which is `reached[number]`, and the states that its spawns lead to.
+    /// `layers` keeps the numbering of the layers that have states yet to move.
     pub(super) fn reach(
         &self,
+        number: usize,
         starts: &[Start],
-        mut report: impl FnMut(usize, &Reached),
-    ) -> Result<Vec<Reached>, Cancelled> {
-        let mut reached: Vec<Reached> =
-            (0..=self.last_state_layer()).map(|_| Reached::default()).collect();
-        // The layers with states that are yet to move.
-        let mut waiting = BTreeMap::new();
-        for start in starts {
-            let layer = waiting.entry(start.layer).or_insert_with(|| self.index.layer(start.layer));
-            let (states, index) =
-                (&mut reached[start.layer].states, self.index.of(layer, start.code));
+        (reached, layers): (&mut [Reached], &mut BTreeMap<usize, Layer>),
+    ) -> Result<(), Stop> {
+        let layer = layers.remove(&number).unwrap_or_else(|| self.index.layer(number));
+        for start in starts.iter().filter(|start| start.layer == number) {
+            let (states, index) = (&mut reached[number].states, self.index.of(&layer, start.code));
             states.resize(layer.len().div_ceil(64), 0);
             states[index / 64] |= 1 << (index % 64);
         }
-        while let Some((number, layer)) = waiting.pop_first() {
-            if number <= self.keys.last_layer() {
-                for marks in self.mark_afterstates(&layer, &reached[number].states)? {
-                    merge(&mut reached[number].afterstates, marks);
-                }
+        if number <= self.keys.last_layer() {
+            for marks in self.mark_afterstates(&layer, &reached[number].states)? {
+                merge(&mut reached[number].afterstates, marks);
             }
-            if reached[number].afterstates.iter().any(|&word| word != 0) {
-                let spawned = || {
-                    self.formation
-                        .odds
-                        .exponents()
-                        .map(|(exponent, _)| (exponent, number + weight(exponent)))
-                };
-                for (_, later) in spawned() {
-                    waiting.entry(later).or_insert_with(|| self.index.layer(later));
-                }
-                let targets: Vec<_> =
-                    spawned().map(|(exponent, later)| (exponent, &waiting[&later])).collect();
-                for marks in self.mark_states(&layer, &reached[number].afterstates, &targets)? {
-                    spawned()
-                        .zip(marks)
-                        .for_each(|((_, later), marks)| merge(&mut reached[later].states, marks));
-                }
-            }
-            report(number, &reached[number]);
         }
-        Ok(reached)
+        if reached[number].afterstates.iter().any(|&word| word != 0) {
+            let spawned = || {
+                self.formation
+                    .odds
+                    .exponents()
+                    .map(|(exponent, _)| (exponent, number + weight(exponent)))
+            };
+            for (_, later) in spawned() {
+                layers.entry(later).or_insert_with(|| self.index.layer(later));
+            }
+            let targets: Vec<_> =
+                spawned().map(|(exponent, later)| (exponent, &layers[&later])).collect();
+            for marks in self.mark_states(&layer, &reached[number].afterstates, &targets)? {
+                spawned()
+                    .zip(marks)
+                    .for_each(|((_, later), marks)| merge(&mut reached[later].states, marks));
+            }
+        }
+        Ok(())
+    }
+
+    fn markers(&self) -> Workers<'_> {
+        Workers { threads: self.workers.threads.min(MOST_MARKING_THREADS), ..self.workers }
     }
 
     /// Each thread marks a bitmap of its own, which is far quicker than atomic marks on one.
-    fn mark_afterstates(&self, layer: &Layer, states: &[u64]) -> Result<Vec<Vec<u64>>, Cancelled> {
-        self.workers.run(
+    fn mark_afterstates(&self, layer: &Layer, states: &[u64]) -> Result<Vec<Vec<u64>>, Stop> {
+        self.markers().run(
             jobs(states),
             || blank(layer),
             |marks, steps, words| {
@@ -157,9 +153,9 @@ impl Game<'_> {
         layer: &Layer,
         afterstates: &[u64],
         targets: &[(u8, &Layer)],
-    ) -> Result<Vec<Vec<Vec<u64>>>, Cancelled> {
+    ) -> Result<Vec<Vec<Vec<u64>>>, Stop> {
         let blanks = || targets.iter().map(|(_, later)| blank(later)).collect::<Vec<_>>();
-        self.workers.run(jobs(afterstates), blanks, |marks, steps, words| {
+        self.markers().run(jobs(afterstates), blanks, |marks, steps, words| {
             self.index.for_each_batch(layer, (afterstates, words), |batch| {
                 let cells = steps.empty_cells(&self.index, batch, |_, _| ());
                 for (&(exponent, later), marks) in targets.iter().zip(&mut *marks) {

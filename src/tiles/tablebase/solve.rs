@@ -11,7 +11,8 @@ use super::keys::weight;
 use super::pages::{Page, PageWriter, Precision};
 use super::reach::{Game, Reached, Start};
 use super::steps::Step;
-use super::workers::{Cancelled, JOB_WORDS, jobs};
+use super::workers::{JOB_WORDS, jobs};
+use crate::tiles::limits::Stop;
 
 /// How a value is kept while the pass needs it.
 pub(super) trait Value: Copy + Default + Into<f64> + Send + Sync {
@@ -55,7 +56,7 @@ impl Game<'_> {
         starts: &[Start],
         precision: Precision,
         mut report: impl FnMut(usize),
-    ) -> Result<(Vec<Page>, f64), Cancelled> {
+    ) -> Result<(Vec<Page>, f64), Stop> {
         let (mut pages, mut start_value) = (Vec::new(), 0.0);
         let (mut afterstate_values, mut later) =
             (Vec::new(), BTreeMap::<usize, (Layer, Vec<V>)>::new());
@@ -71,7 +72,8 @@ impl Game<'_> {
                 later.split_off(&(farthest + 1)).pop_first().unwrap_or_default().1.1;
             for values in [&mut state_values, &mut afterstate_values] {
                 values.reserve_exact(layer.len().saturating_sub(values.len()));
-                values.resize(values.len().max(layer.len()), V::default());
+                values.resize(layer.len(), V::default());
+                values.shrink_to_fit();
             }
 
             let spawns = self.formation.odds.exponents().filter_map(|(exponent, chance)| {
@@ -104,7 +106,7 @@ impl Game<'_> {
         spawns: &[Spawn<'_, V>],
         precision: Precision,
         values: &mut [V],
-    ) -> Result<Vec<PageWriter>, Cancelled> {
+    ) -> Result<Vec<PageWriter>, Stop> {
         let jobs = jobs(afterstates).zip(values.chunks_mut(64 * JOB_WORDS));
         self.workers.run(
             jobs,
@@ -147,7 +149,7 @@ impl Game<'_> {
         (layer, states): (&Layer, &[u64]),
         afterstates: &[V],
         values: &mut [V],
-    ) -> Result<(), Cancelled> {
+    ) -> Result<(), Stop> {
         let may_go_on = layer.number <= self.keys.last_layer();
         let jobs = jobs(states).zip(values.chunks_mut(64 * JOB_WORDS));
         let done = self.workers.run(

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{panic, thread};
 
 use super::steps::Steps;
 use crate::lock::lock;
+use crate::tiles::limits::{Clock, Limits, Stop};
 
 /// The words of a bitmap in one job: a millisecond or so. Each job ends its last page, so this is the
 /// same for any number of threads.
@@ -17,12 +17,11 @@ pub(super) fn jobs(bitmap: &[u64]) -> impl ExactSizeIterator<Item = Range<usize>
     (0..bitmap.len()).step_by(JOB_WORDS).map(|first| first..bitmap.len().min(first + JOB_WORDS))
 }
 
-pub(super) struct Cancelled;
-
 #[derive(Clone, Copy)]
 pub(super) struct Workers<'a> {
     pub(super) threads: usize,
-    pub(super) cancel: &'a AtomicBool,
+    pub(super) limits: &'a Limits,
+    pub(super) clock: Clock,
 }
 
 impl Workers<'_> {
@@ -33,9 +32,10 @@ impl Workers<'_> {
         jobs: impl ExactSizeIterator<Item = J> + Send,
         new_state: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, &mut Steps, J) + Sync,
-    ) -> Result<Vec<S>, Cancelled> {
+    ) -> Result<Vec<S>, Stop> {
         let (threads, jobs) = (self.threads.min(jobs.len()), Mutex::new(jobs));
-        let next_job = || if self.cancel.load(Relaxed) { None } else { lock(&jobs).next() };
+        let stop = || self.limits.stop(self.clock, 0);
+        let next_job = || if stop().is_some() { None } else { lock(&jobs).next() };
         let worker = || {
             let (mut state, mut steps) = (new_state(), Steps::new());
             std::iter::from_fn(next_job).for_each(|job| work(&mut state, &mut steps, job));
@@ -49,6 +49,6 @@ impl Workers<'_> {
                 .map(|helper| helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
             std::iter::once(worker()).chain(theirs).collect()
         });
-        if self.cancel.load(Relaxed) { Err(Cancelled) } else { Ok(states) }
+        stop().map_or(Ok(states), Err)
     }
 }

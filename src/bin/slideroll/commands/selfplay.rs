@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use slideroll::tiles::{Board, EndgameError, TileBoard};
+use slideroll::tiles::{Board, HintError, TileBoard};
 
 use crate::arguments::Selfplay;
 use crate::exit::{Failure, Status};
@@ -18,7 +18,7 @@ use crate::{input, json, parallel, signals};
 const LONGEST_SIDE: usize = 8;
 
 pub fn run(arguments: &Selfplay, out: &mut Output) -> Result<Status, Failure> {
-    let (start, mut players) = (start(arguments)?, Players::new(&arguments.player)?);
+    let (start, mut players) = (start(arguments)?, Players::new(&arguments.player, &[])?);
     let mut record =
         arguments.record.as_deref().map(|path| open_record(path, arguments)).transpose()?;
     players.prepare_for(&start, arguments.threads)?;
@@ -37,7 +37,7 @@ pub fn run(arguments: &Selfplay, out: &mut Output) -> Result<Status, Failure> {
     out.expect(games, "game");
     let mut summary = Summary::default();
     let play = |number| selfplay::play(settings, number).transpose();
-    let take = |finished: Option<(u64, Result<Played, EndgameError>)>| {
+    let take = |finished: Option<(u64, Result<Played, HintError>)>| {
         progress.set_message(format!("{} moves", HumanCount(settings.moves_made.load(Relaxed))));
         let Some((index, game)) = finished else { return Ok(()) };
         let mut game = game?;
@@ -87,7 +87,7 @@ fn open_record<'a>(path: &'a Path, arguments: &Selfplay) -> Result<OutputFile<'a
 
 fn start(arguments: &Selfplay) -> Result<Board, Failure> {
     let (flag, board) = match &arguments.from {
-        Some(argument) => ("--from", Some(input::start_position(argument)?)),
+        Some(argument) => ("--from", Some(input::start_position(argument, arguments.cells)?)),
         None => ("--size", Board::new(arguments.size.0, arguments.size.1).ok()),
     };
     board

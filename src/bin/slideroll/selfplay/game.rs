@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use slideroll::tiles::{Board, EndgameError, Game, SpawnOdds, TileBoard};
+use slideroll::tiles::{Board, Game, HintError, SpawnOdds, TileBoard};
 
 use super::record::Moves;
 use crate::player::Players;
@@ -34,7 +34,7 @@ pub struct Played {
 }
 
 /// Plays the game with this number to its end, unless it is cancelled.
-pub fn play(settings: &Settings<'_>, number: u64) -> Result<Option<Played>, EndgameError> {
+pub fn play(settings: &Settings<'_>, number: u64) -> Result<Option<Played>, HintError> {
     let (rng, started) = (&mut random_stream(settings.seed, number), Instant::now());
     let mut game = match settings.start.clone() {
         empty if empty.largest_tile() == 0 => Game::start(empty, settings.odds, rng),

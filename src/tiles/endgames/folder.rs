@@ -1,18 +1,15 @@
 //! The files of the endgame tables: opening, building and mending them.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use fs4::{FileExt, TryLockError};
-
+use super::lock::Lock;
 use super::set::{Block, Goal};
 use crate::tiles::tablebase::{BuildError, FileError, Table, TableBuilder};
 
-/// Whoever builds in a folder holds the system's lock on this file, which ends with its process.
-const LOCK_FILE: &str = "build.lock";
 /// How often a process that waits for the lock looks at it, and at its cancel flag.
 const POLL: Duration = Duration::from_millis(20);
 
@@ -55,6 +52,14 @@ pub(super) fn needs_building(cause: &FileError) -> bool {
         FileError::Version(_) => false,
         _ => true,
     }
+}
+
+/// Frees the name of a damaged table, which may be open or another user's. On Windows an open file
+/// can always be renamed, but keeps its name until it is closed if it is deleted or replaced.
+fn discard(path: &Path) -> io::Result<()> {
+    let Ok(path) = path.canonicalize() else { return Ok(()) };
+    let aside = path.with_extension(format!("damaged-{}", std::process::id()));
+    fs::rename(path, &aside).and_then(|()| fs::remove_file(aside))
 }
 
 impl Folder {
@@ -115,9 +120,17 @@ impl Folder {
             let overall = |done| (finished as f64 + done * goal.bytes as f64) / total as f64;
             let table = builder
                 .build_reporting(&block.formation(goal), &mut |done| report(overall(done)))?;
-            match table.save_unless_cancelled(self.path_of(entry), &builder.cancel) {
-                Err(_) if builder.cancel.load(Relaxed) => return Err(BuildError::Cancelled.into()),
-                saved => saved.map_err(|cause| self.error(entry, cause))?,
+            let cancel = builder.limits.cancel.clone().unwrap_or_default();
+            let saved = discard(&self.path_of(entry)).map_err(FileError::from);
+            let saved =
+                saved.and_then(|()| table.save_unless_cancelled(self.path_of(entry), &cancel));
+            if let Err(cause) = saved {
+                let is_cancelled = cancel.load(Relaxed);
+                return Err(if is_cancelled {
+                    BuildError::Cancelled.into()
+                } else {
+                    self.error(entry, cause)
+                });
             }
             finished += goal.bytes;
         }
@@ -125,19 +138,18 @@ impl Folder {
         Ok(())
     }
 
-    fn lock(&self, builder: &TableBuilder) -> Result<File, EndgameError> {
+    fn lock(&self, builder: &TableBuilder) -> Result<Lock, EndgameError> {
         let failed =
             |cause: io::Error| EndgameError::File { path: self.path.clone(), cause: cause.into() };
         fs::create_dir_all(&self.path).map_err(failed)?;
-        let file = File::create(self.path.join(LOCK_FILE)).map_err(failed)?;
-        while !builder.cancel.load(Relaxed) {
-            match FileExt::try_lock(&file) {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(POLL),
-                Err(TryLockError::Error(cause)) => return Err(failed(cause)),
+        let clock = builder.limits.clock();
+        loop {
+            builder.limits.check(clock, 0).map_err(BuildError::from)?;
+            match Lock::try_take(&self.path).map_err(failed)? {
+                Some(lock) => return Ok(lock),
+                None => std::thread::sleep(POLL),
             }
         }
-        Err(BuildError::Cancelled.into())
     }
 
     fn path_of(&self, (block, goal): Entry) -> PathBuf {

@@ -2,20 +2,24 @@
 
 use std::fmt;
 use std::path::Path;
-use std::sync::{PoisonError, RwLock};
+
+use once_cell::race::OnceBox;
 
 use super::folder::{EndgameError, Entry, Folder, Maker, needs_building};
 use super::set::{BLOCKS, Block};
 use crate::Direction;
-use crate::tiles::boards::{FixedBoard, MoveSet, SpawnOdds, Symmetry, TileBoard};
-use crate::tiles::tablebase::{Probe, ProbeError, Table, TableBuilder};
+use crate::tiles::boards::{Board, FixedBoard, MoveSet, SpawnOdds, Symmetry, TileBoard};
+use crate::tiles::limits::Limits;
+use crate::tiles::tablebase::{
+    BYTES_PER_UNREACHED, Fitted, Probe, ProbeError, Table, TableBuilder,
+};
 
 /// A board that needs more boards worked out than this takes longer than a search.
 const MOST_UNREACHED: usize = 32;
 /// The chance that the search may give up for a safer board, once the goal is late.
 const LATE_TOLERANCE: f64 = 0.001;
 
-/// The [tables](crate::tiles::tablebase) that make a [`Player`](super::Player) strong on 4x4 with the
+/// The [tables](crate::tiles::tablebase) that make a [`Player`](crate::tiles::Player) strong on 4x4 with the
 /// real game's spawns. They are eight files in a folder, and take 1.2 GB. Threads may share them.
 ///
 /// ```no_run
@@ -33,7 +37,33 @@ pub struct Endgames {
     folder: Folder,
     blocks: &'static [Block],
     /// By block, and then by goal.
-    tables: Vec<RwLock<Table>>,
+    tables: Vec<Opened>,
+}
+
+/// A table, and the one that took its place if it was found damaged. There is no lock for a forked
+/// process to inherit.
+struct Opened {
+    table: Table,
+    mended: OnceBox<Opened>,
+}
+
+impl Opened {
+    fn new(table: Table) -> Self {
+        Self { table, mended: OnceBox::new() }
+    }
+
+    fn latest(&self) -> &Self {
+        self.mended.get().map_or(self, Self::latest)
+    }
+}
+
+/// What the tables say of a board.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Found {
+    pub(crate) probe: Probe,
+    pub(crate) goal: u64,
+    /// The moves that the table cannot tell apart, though the game after its goal can.
+    pub(crate) choices: MoveSet,
 }
 
 impl Endgames {
@@ -74,15 +104,13 @@ impl Endgames {
     pub(super) fn of(blocks: &'static [Block], folder: Folder) -> Result<Self, EndgameError> {
         let entries = blocks.iter().flat_map(|block| block.goals.iter().map(move |to| (block, to)));
         let tables = folder.open_all(&entries.collect::<Vec<_>>())?;
-        Ok(Self { folder, blocks, tables: tables.into_iter().map(RwLock::new).collect() })
+        Ok(Self { folder, blocks, tables: tables.into_iter().map(Opened::new).collect() })
     }
 
     /// The probe of the first block that gives a fair chance, in the form of the board that has the
-    /// best. With it come the moves that the table cannot tell apart, though the game after its goal can.
-    pub(super) fn probe(
-        &self,
-        board: &FixedBoard<4, 4>,
-    ) -> Result<Option<(Probe, MoveSet)>, EndgameError> {
+    /// best.
+    pub(crate) fn probe(&self, board: &Board) -> Result<Option<Found>, EndgameError> {
+        let Ok(board) = FixedBoard::<4, 4>::try_from(board) else { return Ok(None) };
         let mut tables = &self.tables[..];
         for block in self.blocks {
             let mut best = None;
@@ -97,7 +125,7 @@ impl Endgames {
                 let chance = probe.best.and_then(|best| probe.value(best)).unwrap_or(0.0);
                 // The form settles a tie, so that it does not matter how the board lies.
                 if chance > block.least_chance
-                    && best.is_none_or(|(merit, _)| (chance, form) > merit)
+                    && best.as_ref().is_none_or(|(merit, _)| (chance, form) > *merit)
                 {
                     let is_late = block.is_late(entry.1, &cells);
                     let is_as_good = |&to: &Direction| {
@@ -106,7 +134,7 @@ impl Endgames {
                             || is_late && is_close && probe.allowed.contains(to)
                     };
                     let choices = Direction::ALL.into_iter().filter(is_as_good).collect();
-                    best = Some(((chance, form), (probe, choices)));
+                    best = Some(((chance, form), Found { probe, goal: entry.1.tile, choices }));
                 }
             }
             if let Some((_, found)) = best {
@@ -120,21 +148,22 @@ impl Endgames {
     fn probe_one(
         &self,
         entry: Entry,
-        table: &RwLock<Table>,
+        opened: &Opened,
         form: FixedBoard<4, 4>,
         symmetry: Symmetry,
     ) -> Result<Option<Probe>, EndgameError> {
         let directions = Direction::ALL.map(|direction| symmetry.map_direction(direction));
-        let probe =
-            |table: &Table| match table.probe_as_drawn(&form.into(), directions, MOST_UNREACHED) {
-                Err(ProbeError::File(cause)) => Err(cause),
-                probed => Ok(probed.ok()),
-            };
-        let mut probed = probe(&table.read().unwrap_or_else(PoisonError::into_inner));
+        let (fitted, opened) = ([Fitted { board: form.into(), directions }], opened.latest());
+        let limits =
+            Limits { memory: Some(MOST_UNREACHED * BYTES_PER_UNREACHED), ..Limits::default() };
+        let probe = |opened: &Opened| match opened.table.probe_fitted(&fitted, &limits) {
+            Err(ProbeError::File(cause)) => Err(cause),
+            probed => Ok(probed.ok()),
+        };
+        let mut probed = probe(opened);
         if self.folder.maker.is_some() && probed.as_ref().is_err_and(needs_building) {
-            let mut table = table.write().unwrap_or_else(PoisonError::into_inner);
-            *table = self.folder.mend(entry)?;
-            probed = probe(&table);
+            let mend = || self.folder.mend(entry).map(|table| Box::new(Opened::new(table)));
+            probed = probe(opened.mended.get_or_try_init(mend)?);
         }
         probed.map_err(|cause| self.folder.error(entry, cause))
     }
@@ -155,6 +184,7 @@ pub(super) mod tests {
     use std::sync::atomic::AtomicBool;
     use std::sync::{Arc, Mutex};
 
+    use super::super::lock::Lock;
     use super::super::set::TINY;
     use super::*;
     use crate::tiles::tablebase::{BuildError, FileError};
@@ -201,7 +231,7 @@ pub(super) mod tests {
     #[test]
     fn damage_that_a_probe_meets_is_mended_or_reported() {
         let folder = tempfile::tempdir().unwrap();
-        let board = format!("{TOP} / 32 8 4 2 / . . 2 .").parse().unwrap();
+        let board: Board = format!("{TOP} / 32 8 4 2 / . . 2 .").parse().unwrap();
         let right = built(folder.path()).probe(&board).unwrap().unwrap();
         let path = folder.path().join("tiny-32.table");
         let mut bytes = fs::read(&path).unwrap();
@@ -212,7 +242,41 @@ pub(super) mod tests {
         let refused = opened(folder.path()).unwrap().probe(&board);
         assert!(matches!(refused, Err(EndgameError::File { cause: FileError::Damaged, .. })));
         assert_eq!(built(folder.path()).probe(&board).unwrap(), Some(right));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 3, "two tables and the lock");
         Table::open(path).unwrap().verify().unwrap();
+    }
+
+    /// Waits for the other tests' builds.
+    fn taken(folder: &Path) -> Lock {
+        std::iter::repeat_with(|| Lock::try_take(folder).unwrap()).flatten().next().unwrap()
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_forked_child_waits_for_its_parent_but_never_for_itself() {
+        use std::io::{Read, Write};
+        use std::os::unix::fs::PermissionsExt;
+
+        let (folder, (mut parent, mut child)) =
+            (tempfile::tempdir().unwrap(), std::os::unix::net::UnixStream::pair().unwrap());
+        let (lock, mut answer) = (taken(folder.path()), [0]);
+        let fork::Fork::Parent(id) = fork::fork().unwrap() else {
+            for _ in 0..2 {
+                let is_free = matches!(Lock::try_take(folder.path()), Ok(Some(_)));
+                _ = child.write(&[is_free.into()]).and_then(|_| child.read(&mut answer));
+            }
+            std::process::exit(0)
+        };
+        assert_eq!((parent.read(&mut answer).unwrap(), answer), (1, [0]));
+        drop(lock);
+        parent.write_all(&[0]).unwrap();
+        assert_eq!((parent.read(&mut answer).unwrap(), answer), (1, [1]));
+        parent.write_all(&[0]).unwrap();
+        fork::waitpid(id).unwrap();
+
+        // Any other user can take it too.
+        let file = folder.path().join("builder.lock").metadata().unwrap();
+        assert_eq!(file.permissions().mode() & 0o777, 0o666);
     }
 
     #[test]
@@ -220,8 +284,7 @@ pub(super) mod tests {
         let (folder, said) = (tempfile::tempdir().unwrap(), Announced::default());
         let elsewhere = tempfile::tempdir().unwrap();
         built(elsewhere.path());
-        let lock = fs::File::create(folder.path().join("build.lock")).unwrap();
-        fs4::FileExt::lock(&lock).unwrap();
+        let lock = taken(folder.path());
 
         let mut cancelled = TableBuilder::new();
         cancelled.cancel_flag(Arc::new(AtomicBool::new(true)));

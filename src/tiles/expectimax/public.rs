@@ -9,12 +9,12 @@ use super::line_sum::LineSum;
 use super::search::{Aim, Found, Reach, Search, Settings, Valuer};
 use crate::Direction;
 use crate::tiles::boards::line_values::LineValues;
-use crate::tiles::boards::{OverflowError, SpawnOdds, TileBoard};
-use crate::tiles::limits::{Limits, Stop};
+use crate::tiles::boards::tile_board::Private;
+use crate::tiles::boards::{SpawnOdds, TileBoard};
+use crate::tiles::hint::{Hint, HintError, Meaning, Source};
+use crate::tiles::limits::Limits;
 
-/// Under a millisecond a move over a 4x4 game.
-const DEFAULT_EFFORT: u64 = 150_000;
-const DEFAULT_MEMORY: usize = 64 << 20;
+pub(crate) const DEFAULT_EFFORT: u64 = 150_000;
 
 /// Finds the best move of the real game, by averaging over the spawns to come.
 ///
@@ -29,9 +29,9 @@ const DEFAULT_MEMORY: usize = 64 << 20;
 /// let board: FixedBoard<3, 3> = "512 256 128
 ///                                 16  32  64
 ///                                  8   4   4".parse()?;
-/// let advice = Expectimax::new().effort(10_000).best_move(&board)?;
-/// assert_eq!(advice.best, Some(Direction::Left));
-/// assert_eq!(advice.value(Direction::Up), None);
+/// let hint = Expectimax::new().effort(10_000).best_move(&board)?;
+/// assert_eq!(hint.best, Some(Direction::Left));
+/// assert_eq!(hint.value(Direction::Up), None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
@@ -42,33 +42,6 @@ const DEFAULT_MEMORY: usize = 64 << 20;
 pub struct Expectimax<'a, B> {
     valuer: Box<dyn Valuer<B> + 'a>,
     settings: Settings,
-}
-
-/// What [`Expectimax::best_move`] found.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Advice {
-    /// The move with the highest value, or `None` if the game is over. Of equals, it is the first
-    /// in [`Direction::ALL`]. With a heuristic, it is never a move after which every spawn ends the
-    /// game, unless all legal moves are.
-    pub best: Option<Direction>,
-    /// The value of each of [`Direction::ALL`], or `None` if that move is not legal. Values of the
-    /// built-in evaluation compare only with each other. They are not scores, unless it finds every
-    /// line lost and plays for the score to come.
-    pub values: [Option<f64>; 4],
-    /// The nodes searched.
-    pub nodes: u64,
-    /// Whether a limit or the cancel flag ended the search. The values are then those of the
-    /// deepest search that was finished, which may have depth 0.
-    pub stopped: Option<Stop>,
-}
-
-impl Advice {
-    /// The value of one move, or `None` if it is not legal.
-    #[inline]
-    pub fn value(&self, direction: Direction) -> Option<f64> {
-        self.values[direction.index()]
-    }
 }
 
 impl<'a, B: TileBoard> Expectimax<'a, B> {
@@ -89,8 +62,7 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
 
     /// [`with_heuristic`](Self::with_heuristic) for a sum over the rows and columns, as in a
     /// [`FixedLineTable`](crate::tiles::FixedLineTable). Up to 4x4 it does less work than such a
-    /// table: after a spawn, only the two changed lines are moved again. `line` gets exponents,
-    /// with that of a 2 for a tile of 1.
+    /// table: after a spawn, only the two changed lines are moved again. `line` gets exponents.
     pub fn with_line_heuristic(
         line: impl Fn(&[u8]) -> f32 + Send + Sync + 'static,
         loss: f64,
@@ -108,8 +80,8 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     ///
     /// // No game on 2x2 lasts 40 moves, so the estimate is never used and the value is exact.
     /// let board: SmallBoard<2, 2> = "16 8 / 4 4".parse()?;
-    /// let advice = Expectimax::with_value_function(|_| 0.0).depth(40).best_move(&board)?;
-    /// assert!(advice.value(Direction::Right).unwrap() >= 8.0 + 16.0 + 32.0);
+    /// let hint = Expectimax::with_value_function(|_| 0.0).depth(40).best_move(&board)?;
+    /// assert!(hint.value(Direction::Right).unwrap() >= 8.0 + 16.0 + 32.0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_value_function(score_to_come: impl Fn(&B) -> f64 + Send + 'a) -> Self {
@@ -123,7 +95,6 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
             reach: Reach::Effort(DEFAULT_EFFORT),
             cut_off: 0.0,
             has_endgames: false,
-            memory: DEFAULT_MEMORY,
             limits: Limits::default(),
         };
         Self { valuer: Box::new(valuer), settings }
@@ -142,7 +113,7 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     }
 
     /// Looks as far as a budget of nodes allows. This replaces any [`depth`](Self::depth). The
-    /// default is 150,000, which costs under a millisecond a move over a 4x4 game.
+    /// default is 150,000, which costs about 1.4 ms a move over a 4x4 game.
     ///
     /// Games are lost on boards crowded with different large tiles, so only those get the whole
     /// budget, and a roomy board as little as a twentieth. Rare spawns are followed less far. With
@@ -171,7 +142,7 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
 
     /// Caps the cache, which takes memory only as needed. The default is 64 MiB.
     pub fn memory_limit(&mut self, bytes: usize) -> &mut Self {
-        self.settings.memory = bytes;
+        self.settings.limits.memory = Some(bytes);
         self
     }
 
@@ -195,6 +166,12 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
         self
     }
 
+    /// Sets all the limits of each search at once.
+    pub fn limits(&mut self, limits: Limits) -> &mut Self {
+        self.settings.limits = limits;
+        self
+    }
+
     /// Says whether endgame tables share the game, which must then be on 4x4.
     #[cfg(feature = "tablebase")]
     pub(crate) fn for_endgames(&mut self, has_endgames: bool) -> &mut Self {
@@ -206,9 +183,14 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
     ///
     /// # Errors
     ///
-    /// If two tiles of 32768 merge on a small board, in a move that the search makes. The last
-    /// move of a line of play may be valued without being made.
-    pub fn best_move(&mut self, board: &B) -> Result<Advice, OverflowError> {
+    /// If the board has a tile of 1, or two tiles of 32768 merge on a small board in a move that the
+    /// search makes. The last move of a line of play may be valued without being made.
+    pub fn best_move(&mut self, board: &B) -> Result<Hint, HintError> {
+        if board.exponent_rows(Private).is_none()
+            && let Some((cell, _)) = board.cells().find(|&(_, tile)| tile == 1)
+        {
+            return Err(HintError::TileOfOne(cell));
+        }
         let Found { values, nodes, stopped, counts_rewards } =
             self.valuer.values(board, &self.settings)?;
         let mut best = None;
@@ -221,7 +203,9 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
                 best = Some((direction, (may_survive, value)));
             }
         }
-        Ok(Advice { best: best.map(|(direction, _)| direction), values, nodes, stopped })
+        let best = best.map(|(direction, _)| direction);
+        let meaning = if counts_rewards { Meaning::Score } else { Meaning::Order };
+        Ok(Hint { best, values, meaning, source: Source::Search, nodes, stopped })
     }
 }
 
@@ -237,8 +221,7 @@ impl<B> fmt::Debug for Expectimax<'_, B> {
             .debug_struct("Expectimax")
             .field("reach", &self.settings.reach)
             .field("odds", &self.settings.odds)
-            .field("memory_limit", &self.settings.memory)
-            .field("time_limit", &self.settings.limits.time)
+            .field("limits", &self.settings.limits)
             .finish_non_exhaustive()
     }
 }

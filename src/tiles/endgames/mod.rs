@@ -1,0 +1,20 @@
+//! The set of tables that makes the player strong on 4x4.
+//!
+//! Each file uses only those above it:
+//!
+//! ```text
+//! set       the formations that have tables, and which of them a board fits
+//! lock      one builder at a time in a folder
+//! folder    the files of those tables: opening, building and mending them
+//! tables    the open tables, and their best move
+//! ```
+
+mod folder;
+mod lock;
+mod set;
+mod tables;
+
+pub use folder::EndgameError;
+pub use tables::Endgames;
+#[cfg(test)]
+pub(super) use tables::tests::{TOP, built};

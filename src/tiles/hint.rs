@@ -1,0 +1,99 @@
+//! The best move of the real game, whoever found it.
+
+use crate::tiles::boards::OverflowError;
+#[cfg(feature = "tablebase")]
+use crate::tiles::endgames::EndgameError;
+use crate::tiles::limits::Stop;
+#[cfg(feature = "tablebase")]
+use crate::tiles::tablebase::FileError;
+use crate::{Cell, Direction};
+
+/// The best move of a board, and the value of each.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hint {
+    /// The move to make, or `None` if the game is over. It has the highest value, and of equals it is
+    /// the first in [`Direction::ALL`], with these exceptions:
+    ///
+    /// - Where the values are only an [order](Meaning::Order), it is never a move after which every
+    ///   spawn ends the game, unless all legal moves are.
+    /// - Of a table's equal moves, one that reaches the goal at once comes first.
+    /// - Near the goal of an endgame table, the search picks among the moves within 0.001 of the highest.
+    pub best: Option<Direction>,
+    /// The value of each of [`Direction::ALL`], or `None` if that move is not legal. Higher is better.
+    pub values: [Option<f64>; 4],
+    /// What the values are.
+    pub meaning: Meaning,
+    /// What gave the values.
+    pub source: Source,
+    /// The nodes searched.
+    pub nodes: u64,
+    /// Whether a limit or the cancel flag cut the work short. The values are then those of the
+    /// deepest search that was finished, which may have depth 0.
+    pub stopped: Option<Stop>,
+}
+
+/// What the values of a [`Hint`] are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Meaning {
+    /// The chance of making a tile, by the rules of a table's formation.
+    Chance {
+        /// That tile.
+        goal: u64,
+    },
+    /// The score to come, with the move's own reward.
+    Score,
+    /// They compare only with each other.
+    Order,
+}
+
+/// What gave the values of a [`Hint`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Source {
+    /// The search.
+    Search,
+    /// An exact table, or one of the endgames.
+    Table,
+}
+
+/// Why a board has no [`Hint`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum HintError {
+    /// Two tiles of 32768 merge on a small board, in a move that the search makes.
+    #[error(transparent)]
+    Overflow(#[from] OverflowError),
+    /// This cell has a tile of 1, so the board most likely holds exponents.
+    #[error("the real game has no tile of 1, but row {}, column {} (from 0) has one", .0.row, .0.column)]
+    TileOfOne(Cell),
+    /// One of the player's tables could not be read.
+    #[cfg(feature = "tablebase")]
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Table {
+        /// Which one, from 0, in the order in which they were given.
+        index: usize,
+        /// Why not.
+        cause: FileError,
+    },
+    /// An endgame table could neither be read nor built again.
+    #[cfg(feature = "tablebase")]
+    #[error(transparent)]
+    Endgames(#[from] EndgameError),
+}
+
+impl Hint {
+    /// The value of one move, or `None` if it is not legal.
+    #[inline]
+    pub fn value(&self, direction: Direction) -> Option<f64> {
+        self.values[direction.index()]
+    }
+
+    /// The value of the best move, if it is a [chance](Meaning::Chance). The goal of an endgame table
+    /// is the next tile beside the large ones, and not the end of the game.
+    pub fn chance(&self) -> Option<f64> {
+        self.value(self.best?).filter(|_| matches!(self.meaning, Meaning::Chance { .. }))
+    }
+}

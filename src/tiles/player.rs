@@ -1,0 +1,290 @@
+//! The player, which chooses among exact tables, the endgame tables and the search.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::tiles::boards::{Board, SpawnOdds, TileBoard};
+#[cfg(feature = "tablebase")]
+use crate::tiles::endgames::Endgames;
+use crate::tiles::expectimax::{DEFAULT_EFFORT, Expectimax};
+use crate::tiles::hint::{Hint, HintError};
+#[cfg(feature = "tablebase")]
+use crate::tiles::hint::{Meaning, Source};
+use crate::tiles::limits::{Limits, Stop};
+#[cfg(feature = "tablebase")]
+use crate::tiles::tablebase::{Probe, ProbeError, Table};
+
+/// Gives the best move of the real game on any board. It takes the first of these that has one:
+///
+/// 1. each exact table that it was given, if the board fits and some move has a chance;
+/// 2. the endgame tables, if it was given those;
+/// 3. the built-in [`Expectimax`].
+///
+/// It stays on the calling thread. Keep one from move to move, and give each thread its own. Unless it
+/// is stopped or thinks for a set time, a hint depends only on the board and the settings.
+///
+/// ```
+/// use slideroll::Direction;
+/// use slideroll::tiles::{Board, Meaning, Player};
+///
+/// let board: Board = "512 256 128
+///                      16  32  64
+///                       8   4   4".parse()?;
+/// let hint = Player::new().effort(10_000).best_move(&board)?;
+/// assert_eq!((hint.best, hint.meaning), (Some(Direction::Left), Meaning::Order));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Player {
+    search: Expectimax<'static, Board>,
+    odds: Option<SpawnOdds>,
+    effort: u64,
+    think: Option<Duration>,
+    limits: Limits,
+    #[cfg(feature = "tablebase")]
+    tables: Vec<Arc<Table>>,
+    #[cfg(feature = "tablebase")]
+    endgames: Option<Arc<Endgames>>,
+}
+
+impl Player {
+    /// A player with no tables, the real game's spawns and the default effort.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the tiles that spawn. A table that was built for others is then left out. By default they
+    /// are those of its first table, or with none the real game's.
+    pub fn odds(&mut self, odds: SpawnOdds) -> &mut Self {
+        self.odds = Some(odds);
+        self
+    }
+
+    /// Sets the search's budget of nodes, as [`Expectimax::effort`] does.
+    pub fn effort(&mut self, nodes: u64) -> &mut Self {
+        (self.effort, self.think) = (nodes, None);
+        self
+    }
+
+    /// Searches each board for this long, in place of an effort. That does not count as being stopped.
+    pub fn think(&mut self, time: Duration) -> &mut Self {
+        (self.effort, self.think) = (u64::MAX, Some(time));
+        self
+    }
+
+    /// Caps the search's cache, and the work on a board that a table's build never reached. Both take
+    /// memory only as needed. The default is 64 MiB.
+    pub fn memory_limit(&mut self, bytes: usize) -> &mut Self {
+        self.limits.memory = Some(bytes);
+        self
+    }
+
+    /// Stops the work on each board after this long.
+    pub fn time_limit(&mut self, limit: Option<Duration>) -> &mut Self {
+        self.limits.time = limit;
+        self
+    }
+
+    /// Stops the work on each board soon after this many nodes, at the same point every time.
+    pub fn node_limit(&mut self, limit: Option<u64>) -> &mut Self {
+        self.limits.nodes = limit;
+        self
+    }
+
+    /// Stops any work once this flag is set. The player never clears it.
+    pub fn cancel_flag(&mut self, flag: Arc<AtomicBool>) -> &mut Self {
+        self.limits.cancel = Some(flag);
+        self
+    }
+
+    /// Sets all the limits at once.
+    pub fn limits(&mut self, limits: Limits) -> &mut Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Values each legal move of `board`, and picks the best.
+    ///
+    /// # Errors
+    ///
+    /// If the board has a tile of 1, or a table cannot be read.
+    pub fn best_move(&mut self, board: &impl TileBoard) -> Result<Hint, HintError> {
+        let (mut limits, mut is_thinking) = (self.limits.clone(), false);
+        if let Some(time) = self.think.filter(|&time| limits.time.is_none_or(|most| time <= most)) {
+            (limits.time, is_thinking) = (Some(time), true);
+        }
+        let hint = self.choose(&board.clone().into(), limits)?;
+        let stopped = hint.stopped.filter(|&stop| !(is_thinking && stop == Stop::TimeLimit));
+        Ok(Hint { stopped, ..hint })
+    }
+
+    #[cfg(not(feature = "tablebase"))]
+    fn choose(&mut self, board: &Board, limits: Limits) -> Result<Hint, HintError> {
+        let odds = self.odds.unwrap_or_default();
+        self.search.odds(odds).effort(self.effort).limits(limits).best_move(board)
+    }
+}
+
+impl Default for Player {
+    fn default() -> Self {
+        Self {
+            search: Expectimax::new(),
+            odds: None,
+            effort: DEFAULT_EFFORT,
+            think: None,
+            limits: Limits::default(),
+            #[cfg(feature = "tablebase")]
+            tables: Vec::new(),
+            #[cfg(feature = "tablebase")]
+            endgames: None,
+        }
+    }
+}
+
+#[cfg(feature = "tablebase")]
+impl Player {
+    /// Adds an exact table. If a limit ends the work on a board that its build never reached, a short
+    /// search gives the move, and the hint is [`stopped`](Hint::stopped).
+    pub fn table(&mut self, table: Arc<Table>) -> &mut Self {
+        self.tables.push(table);
+        self
+    }
+
+    /// Gives it the endgame tables. They serve 4x4 with the real game's spawns, where the search then
+    /// steers toward their formations. Any other game is played as without them.
+    pub fn endgames(&mut self, endgames: Arc<Endgames>) -> &mut Self {
+        self.endgames = Some(endgames);
+        self
+    }
+
+    fn choose(&mut self, board: &Board, limits: Limits) -> Result<Hint, HintError> {
+        let odds_of = |table: &Arc<Table>| table.formation().odds();
+        let odds = self.odds.or(self.tables.first().map(odds_of)).unwrap_or_default();
+        let is_served = Endgames::serve(board.rows(), board.columns(), odds);
+        let endgames = self.endgames.as_ref().filter(|_| is_served);
+        let search = self.search.odds(odds).effort(self.effort).for_endgames(endgames.is_some());
+
+        for (index, table) in self.tables.iter().enumerate() {
+            if odds_of(table) != odds {
+                continue;
+            }
+            let goal = table.formation().goal();
+            let stop = match table.probe_within(board, &limits) {
+                Ok(probe) => match probe.best.and_then(|best| probe.value(best)) {
+                    Some(value) if value > 0.0 || goal.is_none() => {
+                        return Ok(hint_of(probe, goal));
+                    }
+                    _ => continue,
+                },
+                Err(ProbeError::Misfit(_)) => continue,
+                Err(ProbeError::File(cause)) => return Err(HintError::Table { index, cause }),
+                Err(ProbeError::OutOfMemory) => Stop::OutOfMemory,
+                Err(ProbeError::Stopped(stop)) => stop,
+            };
+            // The time may be used up, but on a table's small board this effort takes milliseconds.
+            search.effort(self.effort.min(DEFAULT_EFFORT)).limits(Limits { time: None, ..limits });
+            return Ok(Hint { stopped: Some(stop), ..search.best_move(board)? });
+        }
+
+        search.limits(limits);
+        let Some(found) = endgames.map(|tables| tables.probe(board)).transpose()?.flatten() else {
+            return search.best_move(board);
+        };
+        let hint = hint_of(found.probe, Some(found.goal));
+        if found.choices.len() < 2 {
+            return Ok(hint);
+        }
+        let search @ Hint { nodes, stopped, .. } = search.best_move(board)?;
+        let better = |best, next| if search.value(next) > search.value(best) { next } else { best };
+        Ok(Hint { best: found.choices.iter().reduce(better), nodes, stopped, ..hint })
+    }
+}
+
+#[cfg(feature = "tablebase")]
+fn hint_of(Probe { best, values, .. }: Probe, goal: Option<u64>) -> Hint {
+    let meaning = goal.map_or(Meaning::Score, |goal| Meaning::Chance { goal });
+    Hint { best, values, meaning, source: Source::Table, nodes: 0, stopped: None }
+}
+
+#[cfg(test)]
+#[cfg(feature = "tablebase")]
+mod tests {
+    use super::*;
+    use crate::Direction;
+    use crate::reference::formation::{Memo, Rules, move_values};
+    use crate::tiles::Symmetry;
+    use crate::tiles::endgames::{TOP, built};
+
+    fn board(bottom: &str) -> Board {
+        format!("{TOP} / {bottom}").parse().unwrap()
+    }
+
+    fn player() -> (Player, tempfile::TempDir) {
+        let (mut player, folder) = (Player::new(), tempfile::tempdir().unwrap());
+        player.effort(500).endgames(Arc::new(built(folder.path())));
+        (player, folder)
+    }
+
+    #[test]
+    fn a_table_gives_the_chances_of_the_naive_twin_however_the_board_lies() {
+        let (mut player, _folder) = player();
+        let locked: Vec<_> = (0..9).map(|cell| (cell / 4, cell % 4)).collect();
+        let caps: Vec<_> =
+            (9..16).map(|cell| ((cell / 4, cell % 4), if cell < 12 { 16 } else { 8 })).collect();
+        let (spawns, goal_cells) = (&[(2, 0.9), (4, 0.1)], &[(2, 1)]);
+        let rules =
+            Rules { locked: &locked, goal: Some(32), goal_cells, caps: &caps, max_sum: 96, spawns };
+        // The twin has the anchor too large to merge, which changes no chance.
+        let expected =
+            move_values(&board("128 16 8 2 / 2 4 . 2").to_rows(), rules, &mut Memo::new());
+        for (form, symmetry) in board("32 16 8 2 / 2 4 . 2").symmetric_forms().zip(Symmetry::ALL) {
+            let hint = player.best_move(&form).unwrap();
+            assert_eq!((hint.source, hint.nodes), (Source::Table, 0));
+            assert_eq!(hint.meaning, Meaning::Chance { goal: 32 });
+            assert_eq!(hint.chance(), hint.values.into_iter().flatten().reduce(f64::max));
+            for (direction, expected) in Direction::ALL.into_iter().zip(expected) {
+                let value = hint.value(symmetry.map_direction(direction));
+                assert!(
+                    (value.unwrap_or(-1.0) - expected.unwrap_or(-1.0)).abs() < 1e-4,
+                    "{hint:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn the_search_plays_where_no_table_serves() {
+        let (mut player, _folder) = player();
+        for bottom in ["8 4 2 . / . . . 2", "32 2 4 2 / 4 8 16 ."] {
+            let hint = player.best_move(&board(bottom)).unwrap();
+            assert_eq!(
+                (hint.source, hint.chance(), hint.best.is_some()),
+                (Source::Search, None, true)
+            );
+        }
+        let fours = SpawnOdds::from_weights(&[(2, 1.0), (4, 1.0)]).unwrap();
+        for (board, odds) in [
+            ("8 4 2 / 2 . .".parse().unwrap(), SpawnOdds::default()),
+            (board("32 16 8 2 / 2 4 . 2"), fours),
+        ] {
+            let alone = Player::new().effort(500).odds(odds).best_move(&board).unwrap();
+            assert_eq!(player.odds(odds).best_move(&board).unwrap(), alone);
+            assert_eq!(
+                alone.values,
+                Expectimax::new().effort(500).odds(odds).best_move(&board).unwrap().values
+            );
+        }
+    }
+
+    #[test]
+    fn the_search_picks_among_moves_that_win() {
+        let (mut player, _folder) = player();
+        // Left and up both make the 32 in the goal cell.
+        let both = board("64 16 16 2 / 2 16 4 .");
+        let hint = player.best_move(&both).unwrap();
+        let advice = Expectimax::new().effort(500).for_endgames(true).best_move(&both).unwrap();
+        assert_eq!((hint.values[..2].to_vec(), hint.chance()), (vec![Some(1.0); 2], Some(1.0)));
+        assert_eq!((hint.best, hint.nodes), (advice.best, advice.nodes));
+    }
+}
