@@ -160,7 +160,7 @@ typedef struct SliderollHint {
   double values[4];
   // The nodes that were searched.
   uint64_t nodes;
-  // Whether the values are an endgame table's chances of its goal.
+  // Whether the values are a table's.
   bool from_table;
   // Whether a limit ended the search.
   bool stopped;
@@ -191,7 +191,7 @@ typedef struct SliderollTableInfo {
 
 // A table's answer. Its sets of moves have bit 0 for left, up to bit 3 for down.
 typedef struct SliderollProbe {
-  // The best direction, or -1 if the game is over.
+  // The best allowed direction, or -1 if there is none.
   int32_t direction;
   // By direction: NaN for a move that is not legal, and 0 for one that the formation forbids.
   double values[4];
@@ -295,6 +295,15 @@ enum SliderollStatus slideroll_player_new(uint64_t effort,
 enum SliderollStatus slideroll_player_use_endgames(struct SliderollPlayer *player,
                                                    const struct SliderollEndgames *endgames);
 
+// Adds an exact table, which answers before the endgames and the search wherever it fits and gives a move
+// some chance. It must have the player's odds. The player keeps it alive, so you may free your handle.
+enum SliderollStatus slideroll_player_use_table(struct SliderollPlayer *player,
+                                                const struct SliderollTable *table);
+
+// Makes the player search each board for this long, in place of its effort. That is not being `stopped`.
+enum SliderollStatus slideroll_player_think(struct SliderollPlayer *player,
+                                            double seconds);
+
 // Searches on the calling thread.
 enum SliderollStatus slideroll_player_hint(struct SliderollPlayer *player,
                                            struct SliderollGrid board,
@@ -351,7 +360,8 @@ enum SliderollStatus slideroll_table_save(const struct SliderollTable *table, co
 enum SliderollStatus slideroll_table_info(const struct SliderollTable *table,
                                           struct SliderollTableInfo *result);
 
-// The exact values for a board in any symmetry.
+// The exact values for a board in any symmetry. One that the build never reached is worked out within
+// 64 MiB; for other limits, give the table to a player.
 enum SliderollStatus slideroll_table_probe(const struct SliderollTable *table,
                                            struct SliderollGrid board,
                                            struct SliderollProbe *result);

@@ -3,12 +3,13 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
+use std::time::Duration;
 
-use engine::tiles::{self, EndgameError, Source};
+use engine::tiles::{self, EndgameError, HintError, Source};
 
 use crate::arguments::{Grid, Limits, Odds, nonzero, text};
-use crate::status::{Error, Status, call, call_into, call_new, not_null};
-use crate::tables::{build_error, builder, numbers_of};
+use crate::status::{Error, Status, call, call_into, call_new, invalid, not_null};
+use crate::tables::{Table, build_error, builder, numbers_of};
 
 /// Gives hints for boards of any shape. Keep it from move to move, since it owns a cache.
 pub struct Player(tiles::Player);
@@ -25,7 +26,7 @@ pub struct Hint {
     pub values: [f64; 4],
     /// The nodes that were searched.
     pub nodes: u64,
-    /// Whether the values are an endgame table's chances of its goal.
+    /// Whether the values are a table's.
     pub from_table: bool,
     /// Whether a limit ended the search.
     pub stopped: bool,
@@ -35,6 +36,14 @@ fn endgame_error(error: EndgameError) -> Error {
     match error {
         EndgameError::Build(cause) => build_error(cause),
         _ => Status::File.because(error),
+    }
+}
+
+fn hint_error(error: HintError) -> Error {
+    match error {
+        HintError::Endgames(cause) => endgame_error(cause),
+        HintError::Table { .. } => Status::File.because(error),
+        _ => invalid(error),
     }
 }
 
@@ -71,6 +80,29 @@ pub extern "C" fn slideroll_player_use_endgames(
     })
 }
 
+/// Adds an exact table, which answers before the endgames and the search wherever it fits and gives a move
+/// some chance. It must have the player's odds. The player keeps it alive, so you may free your handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_player_use_table(
+    player: Option<&mut Player>,
+    table: Option<&Table>,
+) -> Status {
+    call(|| {
+        not_null(player, "player")?.0.table(not_null(table, "table")?.0.clone());
+        Ok(())
+    })
+}
+
+/// Makes the player search each board for this long, in place of its effort. That is not being `stopped`.
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_player_think(player: Option<&mut Player>, seconds: f64) -> Status {
+    call(|| {
+        let time = Duration::try_from_secs_f64(seconds).map_err(invalid)?;
+        not_null(player, "player")?.0.think(time);
+        Ok(())
+    })
+}
+
 /// Searches on the calling thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_player_hint(
@@ -81,7 +113,7 @@ pub unsafe extern "C" fn slideroll_player_hint(
     call_into(result, || {
         // SAFETY: the caller promises that the cells are valid.
         let board = unsafe { board.board() }?;
-        let hint = not_null(player, "player")?.0.best_move(&board).map_err(endgame_error)?;
+        let hint = not_null(player, "player")?.0.best_move(&board).map_err(hint_error)?;
         let (from_table, stopped) = (hint.source == Source::Table, hint.stopped.is_some());
         let (direction, values) = numbers_of(hint.best, hint.values);
         Ok(Hint { direction, values, nodes: hint.nodes, from_table, stopped })

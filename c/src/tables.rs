@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
 use engine::tiles::tablebase::{self, BuildError, FileError, Formation, ProbeError, TableBuilder};
 
@@ -9,7 +10,7 @@ use crate::arguments::{Grid, Odds, nonzero, text};
 use crate::status::{Error, Status, call, call_into, call_new, invalid, not_null};
 
 /// The exact value of every move on a small board, or in an endgame formation.
-pub struct Table(tablebase::Table);
+pub struct Table(pub Arc<tablebase::Table>);
 
 /// What a table is for.
 #[repr(C)]
@@ -25,7 +26,7 @@ pub struct TableInfo {
 /// A table's answer. Its sets of moves have bit 0 for left, up to bit 3 for down.
 #[repr(C)]
 pub struct Probe {
-    /// The best direction, or -1 if the game is over.
+    /// The best allowed direction, or -1 if there is none.
     pub direction: i32,
     /// By direction: NaN for a move that is not legal, and 0 for one that the formation forbids.
     pub values: [f64; 4],
@@ -84,7 +85,10 @@ pub unsafe extern "C" fn slideroll_table_build(
         if let Some(sum) = nonzero(max_sum) {
             formation = formation.with_max_sum(sum);
         }
-        builder(threads, memory).build(&formation).map(Table).map_err(build_error)
+        builder(threads, memory)
+            .build(&formation)
+            .map(|table| Table(table.into()))
+            .map_err(build_error)
     })
 }
 
@@ -97,7 +101,9 @@ pub unsafe extern "C" fn slideroll_table_open(
     call_new(table, || {
         // SAFETY: the caller promises that the text is valid.
         let path = unsafe { text(path, "path") }?;
-        tablebase::Table::open(path).map(Table).map_err(|cause| file_error(path, cause))
+        tablebase::Table::open(path)
+            .map(|table| Table(table.into()))
+            .map_err(|cause| file_error(path, cause))
     })
 }
 
@@ -127,7 +133,8 @@ pub extern "C" fn slideroll_table_info(
     })
 }
 
-/// The exact values for a board in any symmetry.
+/// The exact values for a board in any symmetry. One that the build never reached is worked out within
+/// 64 MiB; for other limits, give the table to a player.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_table_probe(
     table: Option<&Table>,

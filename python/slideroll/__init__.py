@@ -5,7 +5,7 @@ With Gymnasium installed, importing this package registers ``slideroll/2048-v0``
 
 from importlib.util import find_spec as _find_spec
 
-from ._advice import Advice, Table, expectimax, hints
+from ._advice import Advice, Meaning, expectimax
 from ._batch import (
     Afterstates,
     Canonical,
@@ -22,8 +22,10 @@ from ._batch import (
 )
 from ._dice import DiceSteps, Regions, dice_score, dice_steps, label_regions
 from ._native import VERSION as _VERSION
+from ._player import Hint, hint, hints
 from ._render import Picture, picture
-from ._tiles import Hint, Move, Play, UnprovenWarning, best_play, best_tile, hint
+from ._tables import Table
+from ._tiles import Move, Play, UnprovenWarning, best_play, best_tile
 
 __version__: str = _VERSION
 __all__ = [
@@ -32,6 +34,7 @@ __all__ = [
     "Canonical",
     "DiceSteps",
     "Hint",
+    "Meaning",
     "Move",
     "Picture",
     "Play",

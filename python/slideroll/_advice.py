@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
-import functools
 import numbers
-import os
-import warnings
 from collections.abc import Callable, Mapping
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _checks, _native
+
+
+class Meaning(IntEnum):
+    """What the values of a board's moves are."""
+
+    ORDER = 0
+    """They compare only with each other."""
+    SCORE = 1
+    """The score to come, with the move's own reward."""
+    CHANCE = 2
+    """The chance of making the goal, by the rules of a table's formation."""
 
 
 class _Pair(NamedTuple):
@@ -27,55 +36,28 @@ class Advice(_Pair):
     Attributes:
         moves: Of shape (...): the best `Move`. It is 0 if the game is over, so any can be stepped.
         values: Of shape (..., 4): the value of each move, and NaN for one that is not legal.
+        meaning: Of shape (...): the `Meaning` of each board's values.
+        goal: Of shape (...): the tile whose chance they are, or 0.
         from_table: Of shape (...): whether the values are a table's. In `hints`, the search may
             then still pick among moves whose chances are nearly equal.
+        stopped: Of shape (...): whether a limit cut the work short.
     """
 
+    meaning: NDArray[np.int64]
+    goal: NDArray[np.int64]
     from_table: NDArray[np.bool_]
+    stopped: NDArray[np.bool_]
 
 
-def _advice(boards: NDArray[np.uint8], write: Callable[[_native._Advice], None]) -> Advice:
-    moves, values = np.empty(boards.shape[:-2], np.int64), np.empty((*boards.shape[:-2], 4))
-    from_table = np.zeros(moves.shape, np.bool_)
-    write((moves.ravel(), values.ravel(), from_table.ravel()))
-    advice = Advice(moves[()], values)
-    advice.from_table = from_table[()]
+def collect(boards: NDArray[np.uint8], write: Callable[[_native._Advice], None]) -> Advice:
+    """The advice that a native function writes for some boards."""
+    facts, values = np.empty((*boards.shape[:-2], 5), np.int64), np.empty((*boards.shape[:-2], 4))
+    write((facts.ravel(), values.ravel()))
+    moves, meaning, goal, from_table, stopped = np.moveaxis(facts, -1, 0).copy()
+    advice = Advice(moves, values)
+    advice.meaning, advice.goal = meaning, goal
+    advice.from_table, advice.stopped = from_table != 0, stopped != 0
     return advice
-
-
-# The tables stay open, with the parts of them that have been read.
-_endgames = functools.lru_cache(maxsize=1)(_native.Endgames)
-
-
-def hints(
-    boards: ArrayLike,
-    *,
-    effort: int | None = None,
-    odds: Mapping[int, float] | None = None,
-    endgames: str | os.PathLike[str] | None = None,
-    threads: int = 0,
-) -> Advice:
-    """`hint` for boards of exponents. The values of one board compare only with each other.
-
-    Args:
-        effort: as in `hint`.
-        odds: as in `spawn`.
-        endgames: a folder for the tables that make play on 4x4 with the usual odds far stronger.
-            Those that are missing are built first, which takes 1.2 GB and up to a minute.
-        threads: 0 stands for all cores. The results are the same on any number.
-    """
-    weights = _checks.weights(odds)
-    checked = _checks.boards(boards, spawns=weights)
-    effort, threads = _checks.optional(effort, "effort", 0), _checks.threads(threads)
-    tables = None
-    if endgames is not None and _native.Endgames.serve(checked.shape[-2:], weights):
-        tables = _endgames(os.path.abspath(endgames))
-    elif endgames is not None:
-        message = "the endgame tables serve only 4x4 with the usual odds, so the search plays"
-        warnings.warn(message, stacklevel=2)
-    return _advice(
-        checked, lambda out: _native.hints(checked, effort, weights, tables, threads, out)
-    )
 
 
 def expectimax(
@@ -85,6 +67,7 @@ def expectimax(
     depth: int = 1,
     cut_off: float = 0.0,
     odds: Mapping[int, float] | None = None,
+    rewards: bool = True,
 ) -> Advice:
     """Searches ahead from boards of exponents. A move's value is the score to come, by your estimate.
 
@@ -95,6 +78,8 @@ def expectimax(
             estimate of its afterstate. A line that loses the game adds nothing more.
         cut_off: a line also ends once its spawns together are less likely than this.
         odds: as in `spawn`.
+        rewards: false leaves them out, for an estimate such as the chance of winning. A lost game
+            is then worth 0, and the values are in your estimate's units.
     """
     weights = _checks.weights(odds)
     checked = _checks.boards(boards, spawns=weights)
@@ -117,74 +102,7 @@ def expectimax(
             )
         return estimates.astype(np.float64).ravel()
 
-    return _advice(
-        checked, lambda out: _native.expectimax(checked, estimate, depth, cut_off, weights, out)
+    return collect(
+        checked,
+        lambda out: _native.expectimax(checked, estimate, depth, cut_off, weights, rewards, out),
     )
-
-
-class Table:
-    """The exact value of every move on a small board, or in an endgame formation.
-
-    `build` or `open` makes one.
-
-    Attributes:
-        formation: Its drawing.
-        goal: The tile whose chance the values are, or None if they are the score to come.
-        value: That of a new game, if the formation is a whole board.
-    """
-
-    def __init__(self, table: _native.Table) -> None:
-        if not isinstance(table, _native.Table):
-            raise TypeError("a Table comes from Table.build or Table.open")
-        self._table = table
-        self.formation, self.goal, self.value = table.describe()
-
-    @classmethod
-    def build(
-        cls,
-        formation: str,
-        *,
-        goal: int | None = None,
-        max_sum: int | None = None,
-        odds: Mapping[int, float] | None = None,
-        threads: int = 0,
-        memory: int | None = None,
-    ) -> Table:
-        """Solves a board such as ``"3x3"``, or a drawing such as ``"XXX./XXX./..../...."``.
-
-        Args:
-            goal: a face value. With none, the table plays for the score.
-            max_sum: the largest sum of the tiles that are not locked.
-            odds: as in `spawn`.
-            threads: 0 stands for all cores.
-            memory: a cap in bytes. A table that needs more raises `MemoryError`, with its need.
-        """
-        if not isinstance(formation, str):
-            raise TypeError(f"formation must be text such as '3x3', not {formation!r}")
-        return cls(
-            _native.Table.build(
-                formation,
-                _checks.optional(goal, "goal", 0),
-                _checks.optional(max_sum, "max_sum", 0),
-                _checks.weights(odds),
-                _checks.threads(threads),
-                _checks.optional(memory, "memory", 0),
-            )
-        )
-
-    @classmethod
-    def open(cls, path: str | os.PathLike[str]) -> Table:
-        """Opens a saved table, and reads only what probes need."""
-        return cls(_native.Table.open(path))
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the file whole or not at all. The command and the Rust library read it too."""
-        self._table.save(path)
-
-    def probe(self, boards: ArrayLike) -> Advice:
-        """The exact values for boards of exponents. One that does not fit raises `ValueError`."""
-        checked = _checks.boards(boards)
-        return _advice(checked, lambda out: self._table.probe(checked, out))
-
-    def __repr__(self) -> str:
-        return f"<slideroll.Table {self.formation!r}, goal={self.goal}>"

@@ -32,14 +32,14 @@ def integer(value: Any, name: str, least: int, most: int) -> int:
     return int(value)
 
 
-def seconds(value: object) -> float | None:
+def seconds(value: object, name: str = "time_limit") -> float | None:
     """A time limit, or None."""
     if value is None:
         return None
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"time_limit must be a number of seconds, not {type(value).__name__}")
+        raise TypeError(f"{name} must be a number of seconds, not {type(value).__name__}")
     if math.isnan(value) or value < 0:
-        raise ValueError(f"time_limit is {value}, not 0 or more")
+        raise ValueError(f"{name} is {value}, not 0 or more")
     return float(value)
 
 

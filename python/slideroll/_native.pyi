@@ -40,7 +40,7 @@ _Masks: TypeAlias = NDArray[np.int8]
 _Weights: TypeAlias = list[tuple[int, float]]
 _Start: TypeAlias = tuple[list[int], tuple[int, int], str]
 _Records: TypeAlias = list[tuple[int, int, bool]]
-_Advice: TypeAlias = tuple[_Integers, _Floats, _Flags]
+_Advice: TypeAlias = tuple[_Integers, _Floats]
 _Arrays: TypeAlias = tuple[_Bytes, _Masks, _Integers, _Floats, _Flags, _Flags]
 _Path: TypeAlias = str | PathLike[str]
 
@@ -54,10 +54,8 @@ def solve(
 ) -> tuple[int, int, list[int], bool]:
     """The tile, its upper bound, the moves, and whether the search was stopped."""
 
-def hint(
-    tiles: NDArray[np.uint64], effort: int | None, time_limit: float | None
-) -> tuple[int | None, list[float | None], bool]:
-    """The best move, the four values, and whether the search was stopped."""
+def hint(tiles: NDArray[np.uint64], settings: Settings) -> tuple[list[int], list[float]]:
+    """The five facts of a board's advice, and its four values."""
 
 def draw(exponents: _Bytes) -> str:
     """A board of exponents as text."""
@@ -87,14 +85,7 @@ def tuple_indices(
 ) -> None:
     """Writes the index of each tuple, for each of the first symmetric forms of each board."""
 
-def hints(
-    array: _Bytes,
-    effort: int | None,
-    weights: _Weights,
-    endgames: Endgames | None,
-    threads: int,
-    advice: _Advice,
-) -> None:
+def hints(array: _Bytes, settings: Settings, threads: int, advice: _Advice) -> None:
     """Writes the player's move and values for each board."""
 
 def expectimax(
@@ -103,6 +94,7 @@ def expectimax(
     depth: int,
     cut_off: float,
     weights: _Weights,
+    rewards: bool,
     advice: _Advice,
 ) -> None:
     """The same from ``value``, which gets the exponents of many afterstates in one flat array."""
@@ -182,4 +174,22 @@ class Table:
     def describe(self) -> tuple[str, int | None, float | None]:
         """The drawing, the goal and the value of the start."""
 
-    def probe(self, array: _Bytes, advice: _Advice) -> None: ...
+    def odds(self) -> _Weights: ...
+    def probe(
+        self, array: _Bytes, time_limit: float | None, memory: int | None, advice: _Advice
+    ) -> None: ...
+
+@final
+class Settings:
+    """The options of `hint` and `hints`."""
+
+    def __new__(
+        cls,
+        effort: int | None,
+        think: float | None,
+        time_limit: float | None,
+        memory: int | None,
+        weights: _Weights,
+        tables: list[Table],
+        endgames: Endgames | None,
+    ) -> Settings: ...

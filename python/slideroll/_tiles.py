@@ -1,4 +1,4 @@
-"""Both searches on one 2048 board of face values, with 0 for an empty cell."""
+"""The search with no spawns, on one 2048 board of face values, with 0 for an empty cell."""
 
 from __future__ import annotations
 
@@ -40,21 +40,6 @@ class Play:
     upper_bound: int
     exact: bool
     shortest: bool
-
-
-@dataclass(frozen=True)
-class Hint:
-    """The best move of the real game.
-
-    Attributes:
-        move: None if the game is over.
-        values: For each `Move`; None if it is not legal. They compare only with each other.
-        stopped: Whether the time limit cut the search short.
-    """
-
-    move: Move | None
-    values: tuple[float | None, ...]
-    stopped: bool
 
 
 def _solve(
@@ -102,17 +87,3 @@ def best_play(
     With many moves to spare, ``shortest=False`` is far quicker: it takes any moves that will do.
     """
     return _solve(board, moves, bool(shortest), time_limit, threads)
-
-
-def hint(board: ArrayLike, *, effort: int | None = None, time_limit: float | None = None) -> Hint:
-    """The best move of the real game, where tiles spawn, and the value of each move.
-
-    The board holds face values, so pass an observation through `face_values`. ``effort`` is a
-    budget of nodes; the default takes under a millisecond on 4x4.
-    """
-    move, values, stopped = _native.hint(
-        _checks.array(board, "board", 2, np.uint64),
-        _checks.optional(effort, "effort", 0),
-        _checks.seconds(time_limit),
-    )
-    return Hint(None if move is None else Move(move), tuple(values), stopped)

@@ -1,10 +1,9 @@
-//! Arrays of exponent boards with any leading axes, and the arrays that get their moves' values.
+//! Arrays of exponent boards with any leading axes.
 
 use std::fmt::Display;
 
-use numpy::{PyReadonlyArrayDyn, PyReadwriteArray1, PyUntypedArrayMethods};
+use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use slideroll::Direction;
 use slideroll::tiles::{Board, BoardError, SpawnOdds, TileBoard};
 
 use crate::errors::value_error;
@@ -72,33 +71,4 @@ pub fn write(board: &impl TileBoard, boards: &mut [u8], place: usize) -> PyResul
 
 pub fn odds_of(weights: &[(u64, f64)]) -> PyResult<SpawnOdds> {
     SpawnOdds::from_weights(weights).map_err(|error| value_error(format_args!("odds: {error}")))
-}
-
-/// For each board: a move, four values, and whether they are a table's.
-pub type AdviceArrays<'py> =
-    (PyReadwriteArray1<'py, i64>, PyReadwriteArray1<'py, f64>, PyReadwriteArray1<'py, bool>);
-
-/// The best move, or 0 if there is none; and the values, with NaN for a move that is not legal.
-pub type Answer = (i64, [f64; 4], bool);
-
-pub fn answer(best: Option<Direction>, values: [Option<f64>; 4], from_table: bool) -> Answer {
-    (
-        best.map_or(0, |best| best.index() as i64),
-        values.map(|value| value.unwrap_or(f64::NAN)),
-        from_table,
-    )
-}
-
-pub fn write_answers(
-    (moves, values, from_table): &mut AdviceArrays<'_>,
-    first: usize,
-    answers: impl IntoIterator<Item = Answer>,
-) -> PyResult<()> {
-    let places = moves.as_slice_mut()?.iter_mut().zip(values.as_slice_mut()?.as_chunks_mut().0);
-    for (((best, values), from_table), answer) in
-        places.zip(from_table.as_slice_mut()?).skip(first).zip(answers)
-    {
-        (*best, *values, *from_table) = answer;
-    }
-    Ok(())
 }

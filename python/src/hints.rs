@@ -4,25 +4,30 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::{Duration, Instant};
 
+use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
+use slideroll::support::workers::{on_threads, threads_or_cores};
 use slideroll::tiles::tablebase::TableBuilder;
 use slideroll::tiles::{
-    self, Board, EndgameError, Hint, Player, Source, SpawnOdds, Stop, TileBoard,
+    self, Board, EndgameError, HintError, Limits, Player, SpawnOdds, Stop, TileBoard,
 };
 
-use crate::boards::{AdviceArrays, BoardArray, Boards, answer, odds_of, write_answers};
+use crate::answers::{Answer, AnswerArrays, NO_ANSWER, answer, write_answers};
+use crate::boards::{BoardArray, Boards, odds_of};
 use crate::errors::{caught, try_collect, value_error};
-use crate::interrupt::{for_each, on_a_thread, threads_or_cores};
-use crate::tables::{build_error, file_error};
+use crate::interrupt::{for_each, on_a_thread};
+use crate::tables::{Table, build_error, file_error};
+use crate::tiles::{IF_EXPONENTS, board_of, duration};
 
 /// A hint takes some milliseconds for this many nodes, over the square of the board's cells.
 const QUICK_HINT: u64 = 1 << 28;
+/// The same for the far slower nodes of a board that a table has to work out.
+const QUICK_PROBE: u64 = 1 << 13;
 
 thread_local! {
-    /// The player of this thread's last single hint.
+    /// The player of this thread's last single hint, whose cache is kept.
     static PLAYER: Cell<Option<(Settings, Player)>> = const { Cell::new(None) };
 }
 
@@ -44,7 +49,7 @@ impl Endgames {
     fn new(py: Python<'_>, folder: PathBuf) -> PyResult<Self> {
         on_a_thread(py, move |cancel| {
             let (mut builder, name) = (TableBuilder::new(), folder.display().to_string());
-            builder.threads(threads_or_cores(0)).cancel_flag(cancel);
+            builder.cancel_flag(cancel);
             let announce = move |bytes: u64| {
                 eprintln!(
                     "slideroll: building {} MB of endgame tables in {name}",
@@ -62,76 +67,122 @@ impl Endgames {
     }
 }
 
+/// The options that `hint` and `hints` share.
+#[pyclass(frozen, module = "slideroll._native")]
+#[derive(Clone)]
 pub struct Settings {
-    pub effort: Option<u64>,
-    pub odds: SpawnOdds,
-    pub endgames: Option<Arc<tiles::Endgames>>,
+    effort: Option<u64>,
+    think: Option<Duration>,
+    limits: Limits,
+    odds: SpawnOdds,
+    tables: Vec<Table>,
+    endgames: Option<Arc<tiles::Endgames>>,
+}
+
+#[pymethods]
+impl Settings {
+    #[new]
+    fn new(
+        effort: Option<u64>,
+        think: Option<f64>,
+        time_limit: Option<f64>,
+        memory: Option<usize>,
+        weights: Vec<(u64, f64)>,
+        tables: Vec<PyRef<'_, Table>>,
+        endgames: Option<&Endgames>,
+    ) -> PyResult<Self> {
+        let mut limits = Limits::default();
+        (limits.time, limits.memory) = (duration(time_limit), memory);
+        Ok(Self {
+            effort,
+            think: think.map(|_| duration(think).unwrap_or(Duration::MAX)),
+            limits,
+            odds: odds_of(&weights)?,
+            tables: tables.iter().map(|table| Table::clone(table)).collect(),
+            endgames: endgames.map(|tables| tables.0.clone()),
+        })
+    }
 }
 
 impl Settings {
+    /// Tells apart the players that are kept, which have no exact tables, and get their limits anew.
     fn key(&self) -> impl PartialEq + use<> {
-        (self.effort, self.odds, self.endgames.as_ref().map(Arc::as_ptr))
+        let endgames = self.endgames.as_ref().map(Arc::as_ptr);
+        (self.effort, self.think, self.odds, self.tables.is_empty(), endgames)
     }
 
     fn player(&self) -> Player {
         let mut player = Player::new();
-        player.odds(self.odds);
-        if let Some(nodes) = self.effort {
-            player.effort(nodes);
-        }
-        if let Some(tables) = &self.endgames {
-            player.endgames(tables.clone());
+        player.odds(self.odds).limits(self.limits.clone());
+        self.effort.map(|nodes| player.effort(nodes));
+        self.think.map(|time| player.think(time));
+        self.endgames.clone().map(|tables| player.endgames(tables));
+        for own in &self.tables {
+            player.table(own.table.clone());
         }
         player
+    }
+
+    fn error(&self, error: HintError) -> PyErr {
+        match error {
+            HintError::TileOfOne(slideroll::Cell { row, column }) => value_error(format_args!(
+                "board[{row}, {column}]: 1 is no tile of the game{IF_EXPONENTS}"
+            )),
+            HintError::Table { index, cause, .. } => file_error(&self.tables[index].path, cause),
+            HintError::Endgames(cause) => endgame_error(cause),
+            _ => value_error(error),
+        }
     }
 }
 
 /// Most hints end too soon to be worth a thread or a new player, so it first tries without.
-pub fn one_hint(
-    py: Python<'_>,
-    board: Board,
-    settings: Settings,
-    limit: Option<Duration>,
-) -> PyResult<Hint> {
-    let (started, kept) = (Instant::now(), PLAYER.take());
-    let kept = kept.filter(|(last, _)| last.key() == settings.key());
+fn one_hint(py: Python<'_>, board: Board, settings: &Settings) -> PyResult<Answer> {
+    let (started, settings) = (Instant::now(), settings.clone());
+    let kept = PLAYER.take().filter(|(last, _)| last.key() == settings.key());
     let mut player = kept.map_or_else(|| settings.player(), |(_, player)| player);
-    let quick_nodes = QUICK_HINT / (board.rows() * board.columns()).pow(2) as u64;
-    player.time_limit(limit).node_limit(Some(quick_nodes));
-    let hint = py.detach(|| caught(|| player.best_move(&board).map_err(endgame_error)))?;
-    if hint.stopped != Some(Stop::NodeLimit) {
-        PLAYER.set(Some((settings, player)));
-        return Ok(hint);
+    player.limits(settings.limits.clone());
+    if settings.think.is_none() {
+        let searched = QUICK_HINT / (board.rows() * board.columns()).pow(2) as u64;
+        player.node_limit(Some(if settings.tables.is_empty() { searched } else { QUICK_PROBE }));
+        let hint =
+            py.detach(|| caught(|| player.best_move(&board).map_err(|why| settings.error(why))))?;
+        if hint.stopped != Some(Stop::NodeLimit) {
+            // A table may be large, so only its user keeps it alive.
+            PLAYER.set(settings.tables.is_empty().then_some((settings, player)));
+            return Ok(answer(&hint));
+        }
     }
-    player.time_limit(limit.map(|limit| limit.saturating_sub(started.elapsed())));
+    player.time_limit(settings.limits.time.map(|limit| limit.saturating_sub(started.elapsed())));
     on_a_thread(py, move |cancel| {
-        player.node_limit(None).cancel_flag(cancel).best_move(&board).map_err(endgame_error)
+        let hint = player.node_limit(None).cancel_flag(cancel).best_move(&board);
+        Ok(answer(&hint.map_err(|why| settings.error(why))?))
     })
+}
+
+#[pyfunction]
+pub fn hint(
+    py: Python<'_>,
+    tiles: PyReadonlyArray2<'_, u64>,
+    settings: &Settings,
+) -> PyResult<Answer> {
+    one_hint(py, board_of(&tiles)?, settings)
 }
 
 #[pyfunction]
 pub fn hints(
     array: BoardArray<'_>,
-    effort: Option<u64>,
-    weights: Vec<(u64, f64)>,
-    endgames: Option<&Endgames>,
+    settings: &Settings,
     threads: usize,
-    mut advice: AdviceArrays<'_>,
+    mut advice: AnswerArrays<'_>,
 ) -> PyResult<()> {
-    let (py, given, odds) = (array.py(), Boards::of(&array)?, odds_of(&weights)?);
+    let (py, given) = (array.py(), Boards::of(&array)?);
     for_each(py, given.count(), |index| given.get::<Board>(index).map(drop))?;
-    let settings = Settings { effort, odds, endgames: endgames.map(|tables| tables.0.clone()) };
     if given.count() == 1 {
-        let hint = one_hint(py, given.get(0)?, settings, None)?;
-        return write_answers(
-            &mut advice,
-            0,
-            [answer(hint.best, hint.values, hint.source == Source::Table)],
-        );
+        return write_answers(&mut advice, 0, [one_hint(py, given.get(0)?, settings)?]);
     }
     let (Boards { rows, columns, .. }, leading) = (given, given.leading.to_vec());
-    let exponents = try_collect(given.exponents.iter().copied())?;
-    let mut answers = try_collect((0..given.count()).map(|_| answer(None, [None; 4], false)))?;
+    let (exponents, settings) = (try_collect(given.exponents.iter().copied())?, settings.clone());
+    let mut answers = try_collect((0..given.count()).map(|_| NO_ANSWER))?;
 
     let answers = on_a_thread(py, move |cancel| {
         let boards = Boards { leading: &leading, rows, columns, exponents: &exponents };
@@ -141,20 +192,13 @@ pub fn hints(
             let mut player = settings.player();
             player.cancel_flag(cancel.clone());
             while let Some((index, place)) = next() {
-                let hint = player.best_move(&boards.get::<Board>(index)?).map_err(endgame_error)?;
-                *place = answer(hint.best, hint.values, hint.source == Source::Table);
+                let hint = player.best_move(&boards.get::<Board>(index)?);
+                *place = answer(&hint.map_err(|why| settings.error(why))?);
             }
             Ok(())
         };
-        thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let start = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let others: Vec<_> =
-                (1..threads_or_cores(threads).min(boards.count())).filter_map(start).collect();
-            others.into_iter().fold(work(), |done, other| {
-                done.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
-        })?;
+        let threads = threads_or_cores(threads).min(boards.count());
+        on_threads(threads, work).into_iter().collect::<PyResult<()>>()?;
         Ok(answers)
     })?;
     write_answers(&mut advice, 0, answers)

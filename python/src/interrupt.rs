@@ -12,11 +12,6 @@ use crate::errors::caught;
 /// Python runs its signal handlers only when the main thread asks, so that asks this often.
 const POLL: Duration = Duration::from_millis(20);
 
-/// A count, and not the rayon pool, so that no thread stays to trouble a later fork.
-pub fn threads_or_cores(threads: usize) -> usize {
-    if threads == 0 { thread::available_parallelism().map_or(1, usize::from) } else { threads }
-}
-
 /// Runs `work` on a thread of its own while this one watches for signals. If a handler raises, the
 /// flag is set and the thread is left to end by itself. If threads are refused, `work` runs here.
 pub fn on_a_thread<T: Send + 'static>(

@@ -3,6 +3,7 @@
 //! The Python half checks types and shapes, and allocates the results. This half checks the values
 //! by passing them to the library, and holds no rule of its own.
 
+mod answers;
 mod batch;
 mod boards;
 mod dice;
@@ -27,13 +28,13 @@ mod _native {
     #[pymodule_export]
     use crate::games::Games;
     #[pymodule_export]
-    use crate::hints::{Endgames, hints};
+    use crate::hints::{Endgames, Settings, hint, hints};
     #[pymodule_export]
     use crate::lookahead::expectimax;
     #[pymodule_export]
     use crate::tables::Table;
     #[pymodule_export]
-    use crate::tiles::{draw, hint, solve};
+    use crate::tiles::{draw, solve};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -6,7 +6,8 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use slideroll::tiles::{BoardJob, Lookahead, LookaheadError, SpawnOdds, TileBoard};
 
-use crate::boards::{AdviceArrays, BoardArray, Boards, answer, odds_of, write, write_answers};
+use crate::answers::{AnswerArrays, answer, write_answers};
+use crate::boards::{BoardArray, Boards, odds_of, write};
 use crate::errors::{caught, memory_error, try_collect, value_error};
 use crate::interrupt::on_a_thread;
 
@@ -43,17 +44,18 @@ fn estimate(value: &Bound<'_, PyAny>, ends: &[impl TileBoard]) -> PyResult<Vec<f
 struct Job<'a, 'py> {
     boards: Boards<'a>,
     value: Bound<'py, PyAny>,
-    settings: (u8, f64, SpawnOdds),
-    advice: AdviceArrays<'py>,
+    settings: (u8, f64, SpawnOdds, bool),
+    advice: AnswerArrays<'py>,
 }
 
 impl BoardJob for Job<'_, '_> {
     type Output = PyResult<()>;
 
     fn run<B: TileBoard>(self, _: B) -> PyResult<()> {
-        let Self { boards, value, settings: (depth, cut_off, odds), mut advice } = self;
+        let Self { boards, value, settings: (depth, cut_off, odds, rewards), mut advice } = self;
         let (py, mut lookahead, mut next) =
             (value.py(), Lookahead::<B>::new(depth, cut_off, odds), 0);
+        lookahead.rewards(rewards);
         while next < boards.count() {
             let first = next;
             let added = py.detach(|| {
@@ -78,11 +80,7 @@ impl BoardJob for Job<'_, '_> {
             }
             let found = lookahead.advice_with(|ends| estimate(&value, ends).map_err(Failure));
             let found = found.map_err(|Failure(error)| error)?;
-            write_answers(
-                &mut advice,
-                first,
-                found.iter().map(|one| answer(one.best, one.values, false)),
-            )?;
+            write_answers(&mut advice, first, found.iter().map(answer))?;
         }
         Ok(())
     }
@@ -96,8 +94,9 @@ pub fn expectimax<'py>(
     depth: u8,
     cut_off: f64,
     weights: Vec<(u64, f64)>,
-    advice: AdviceArrays<'py>,
+    rewards: bool,
+    advice: AnswerArrays<'py>,
 ) -> PyResult<()> {
-    let (boards, settings) = (Boards::of(&array)?, (depth, cut_off, odds_of(&weights)?));
+    let (boards, settings) = (Boards::of(&array)?, (depth, cut_off, odds_of(&weights)?, rewards));
     caught(|| boards.empty()?.with_fastest_kind(Job { boards, value, settings, advice }))
 }

@@ -1,25 +1,26 @@
 //! Exact tables.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::prelude::*;
-use slideroll::tiles::Board;
 use slideroll::tiles::tablebase::{
-    self, BuildError, FileError, Formation, ProbeError, TableBuilder,
+    self, BuildError, FileError, Formation, Misfit, ProbeError, TableBuilder,
 };
 
-use crate::boards::{AdviceArrays, BoardArray, Boards, answer, odds_of, write_answers};
-use crate::errors::{memory_error, try_collect, value_error};
-use crate::interrupt::{for_each, on_a_thread, threads_or_cores};
+use slideroll::tiles::{Board, Limits, Player};
+
+use crate::answers::{Answer, AnswerArrays, MOVE, NO_ANSWER, STOPPED, answer, write_answers};
+use crate::boards::{BoardArray, Boards, odds_of};
+use crate::errors::{memory_error, os_error, try_collect, value_error};
+use crate::interrupt::{for_each, on_a_thread};
+use crate::tiles::duration;
 
 pub fn file_error(path: &Path, error: FileError) -> PyErr {
-    let message = format!("{}: {error}", path.display());
     match error {
-        // PyO3 picks the subclass of `OSError` by the kind.
-        FileError::Io(cause) => io::Error::new(cause.kind(), message).into(),
-        _ => value_error(message),
+        FileError::Io(cause) => os_error(path, cause),
+        _ => value_error(format_args!("{}: {error}", path.display())),
     }
 }
 
@@ -31,10 +32,11 @@ pub fn build_error(error: BuildError) -> PyErr {
 }
 
 #[pyclass(frozen, module = "slideroll._native")]
+#[derive(Clone)]
 pub struct Table {
-    table: Arc<tablebase::Table>,
+    pub table: Arc<tablebase::Table>,
     /// Empty unless it was opened.
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 #[pymethods]
@@ -61,7 +63,7 @@ impl Table {
         }
         on_a_thread(py, move |cancel| {
             let mut builder = TableBuilder::new();
-            builder.threads(threads_or_cores(threads)).cancel_flag(cancel);
+            builder.threads(threads).cancel_flag(cancel);
             if let Some(bytes) = memory {
                 builder.memory_limit(bytes);
             }
@@ -89,19 +91,68 @@ impl Table {
         (formation.to_string(), formation.goal(), self.table.start_value())
     }
 
-    fn probe(&self, array: BoardArray<'_>, mut advice: AdviceArrays<'_>) -> PyResult<()> {
-        let boards = Boards::of(&array)?;
-        let mut answers = try_collect((0..boards.count()).map(|_| answer(None, [None; 4], true)))?;
-        for_each(array.py(), boards.count(), |index| {
-            let probe =
-                self.table.probe(&boards.get::<Board>(index)?).map_err(|error| match error {
-                    ProbeError::File(cause) => file_error(&self.path, cause),
-                    ProbeError::OutOfMemory => memory_error(error),
-                    _ => boards.error(index, &[], error),
-                })?;
-            answers[index] = answer(probe.best, probe.values, true);
+    fn odds(&self) -> Vec<(u64, f64)> {
+        self.table.formation().odds().tiles().collect()
+    }
+
+    fn probe(
+        &self,
+        array: BoardArray<'_>,
+        time_limit: Option<f64>,
+        memory: Option<usize>,
+        mut advice: AnswerArrays<'_>,
+    ) -> PyResult<()> {
+        let (py, boards) = (array.py(), Boards::of(&array)?);
+        let mut answers = try_collect((0..boards.count()).map(|_| NO_ANSWER))?;
+        // Boards that take a search or any working out wait for a thread, so that Ctrl-C ends that.
+        let (mut at_once, mut slow) = (Limits::default(), Vec::new());
+        at_once.nodes = Some(0);
+        for_each(py, boards.count(), |index| {
+            let board: Board = boards.get(index)?;
+            match self.probe_one(&board, &at_once, None)? {
+                Some(answer) => answers[index] = answer,
+                None => slow.push((index, board)),
+            }
             Ok(())
         })?;
+        if !slow.is_empty() {
+            let table = self.clone();
+            answers = on_a_thread(py, move |cancel| {
+                let (mut limits, mut search) = (Limits::default(), Player::new());
+                search.odds(table.table.formation().odds()).cancel_flag(cancel.clone());
+                (limits.time, limits.memory) = (duration(time_limit), memory);
+                limits.cancel = Some(cancel.clone());
+                for (index, board) in slow.iter().take_while(|_| !cancel.load(Relaxed)) {
+                    let answer = table.probe_one(board, &limits, Some(&mut search))?;
+                    answers[*index] = answer.unwrap_or(NO_ANSWER);
+                }
+                Ok(answers)
+            })?;
+        }
         write_answers(&mut advice, 0, answers)
+    }
+}
+
+impl Table {
+    /// The values are always the table's. Where they name no move, `search` does; without one, such
+    /// a board has no answer yet.
+    fn probe_one(
+        &self,
+        board: &Board,
+        limits: &Limits,
+        search: Option<&mut Player>,
+    ) -> PyResult<Option<Answer>> {
+        let mut found = NO_ANSWER;
+        match self.table.probe_within(board, limits) {
+            Ok(probe) if probe.has_hope() => return Ok(Some(answer(&probe.into()))),
+            Ok(probe) => found = answer(&probe.into()),
+            Err(error @ ProbeError::Misfit(Misfit::Shape)) => return Err(value_error(error)),
+            Err(ProbeError::Misfit(_)) => return Ok(Some(NO_ANSWER)),
+            Err(ProbeError::File(cause)) => return Err(file_error(&self.path, cause)),
+            Err(_) => found.0[STOPPED] = 1,
+        }
+        let Some(search) = search else { return Ok(None) };
+        found.0[MOVE] = answer(&search.best_move(board).map_err(value_error)?).0[MOVE];
+        Ok(Some(found))
     }
 }

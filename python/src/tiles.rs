@@ -1,22 +1,21 @@
-//! Both searches on one board of face values.
+//! The search with no spawns, on one board of face values.
 
 use std::time::Duration;
 
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
-use slideroll::tiles::{Board, BoardError, Solver, SpawnOdds, TileBoard};
-use slideroll::{Cell, Direction};
+use slideroll::support::workers::threads_or_cores;
+use slideroll::tiles::{Board, BoardError, Solver, TileBoard};
 
 use crate::errors::{caught, value_error};
-use crate::hints::{Settings, one_hint};
-use crate::interrupt::{on_a_thread, threads_or_cores};
+use crate::interrupt::on_a_thread;
 
 /// A search of this many nodes ends about as soon as a thread could start, or Ctrl-C be felt.
 const QUICK_NODES: u64 = 512;
 
-const IF_EXPONENTS: &str = "; if these are exponents, convert them with slideroll.face_values";
+pub const IF_EXPONENTS: &str = "; if these are exponents, convert them with slideroll.face_values";
 
-fn board_of(tiles: &PyReadonlyArray2<'_, u64>) -> PyResult<Board> {
+pub fn board_of(tiles: &PyReadonlyArray2<'_, u64>) -> PyResult<Board> {
     let tiles = tiles.as_array();
     let (rows, columns) = tiles.dim();
     Board::new(rows, columns).map_err(|_| {
@@ -34,7 +33,7 @@ fn board_of(tiles: &PyReadonlyArray2<'_, u64>) -> PyResult<Board> {
     })
 }
 
-fn duration(seconds: Option<f64>) -> Option<Duration> {
+pub fn duration(seconds: Option<f64>) -> Option<Duration> {
     // A limit too long for a `Duration` is none.
     seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
 }
@@ -67,28 +66,6 @@ pub fn solve(
     }
     let play = outcome.moves.iter().flatten().map(|direction| direction.index()).collect();
     Ok((outcome.best_tile, outcome.upper_bound, play, outcome.stopped.is_some()))
-}
-
-type Hint = (Option<usize>, [Option<f64>; 4], bool);
-
-/// The best move, the four values, and whether the search was stopped.
-#[pyfunction]
-pub fn hint(
-    py: Python<'_>,
-    tiles: PyReadonlyArray2<'_, u64>,
-    effort: Option<u64>,
-    time_limit: Option<f64>,
-) -> PyResult<Hint> {
-    let board = board_of(&tiles)?;
-    // No game has a tile of 1, but nearly every board of exponents does.
-    if let Some((Cell { row, column }, _)) = board.cells().find(|&(_, tile)| tile == 1) {
-        return Err(value_error(format_args!(
-            "board[{row}, {column}]: 1 is no tile of the game{IF_EXPONENTS}"
-        )));
-    }
-    let settings = Settings { effort, odds: SpawnOdds::default(), endgames: None };
-    let hint = one_hint(py, board, settings, duration(time_limit))?;
-    Ok((hint.best.map(Direction::index), hint.values, hint.stopped.is_some()))
 }
 
 /// A board of exponents as text.

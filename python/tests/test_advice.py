@@ -1,11 +1,17 @@
 """`hints`, `expectimax` and tables."""
 
+import errno
+import inspect
+import os
+import signal
+import threading
+
 import numpy as np
 import plain
 import pytest
 
 import slideroll
-from slideroll import Table
+from slideroll import Meaning, Table
 
 USUAL = {1: 0.9, 2: 0.1}
 OVER = [[1, 2, 1], [2, 1, 2]]
@@ -142,9 +148,72 @@ def test_a_table_has_the_values_of_playing_every_game_out(tmp_path):
         assert table.probe(boards).from_table.tolist() == [True] * 3
 
 
+def test_hint_and_hints_take_the_same_options_and_say_what_their_values_are():
+    options = [list(inspect.signature(f).parameters)[1:] for f in (slideroll.hint, slideroll.hints)]
+    assert options[0] == options[1]
+    # It fits the table; it does not; and every line of play is lost.
+    boards = [[[7, 6, 1], [3, 3, 2]], [[0, 0, 1], [0, 0, 1]], [[9, 3, 7], [6, 8, 0]]]
+    table = Table.build("XX./...", goal=16)
+    advice = slideroll.hints(boards, table=table)
+    assert advice.meaning.tolist() == [Meaning.CHANCE, Meaning.ORDER, Meaning.SCORE]
+    assert (advice.goal.tolist(), advice.from_table.tolist()) == ([16, 0, 0], [True, False, False])
+    for index, board in enumerate(slideroll.face_values(boards)):
+        hint = slideroll.hint(board, table=[table])
+        assert (hint.move, hint.meaning) == (advice.moves[index], advice.meaning[index])
+        assert (hint.goal or 0, hint.from_table) == (advice.goal[index], advice.from_table[index])
+    with pytest.raises(TypeError, match="Table.open"):
+        slideroll.hints(boards, table="corner.table")
+
+
+def test_thinking_is_no_stop_but_a_time_limit_is():
+    boards = random_boards(2, 4, 4)
+    assert slideroll.hints(boards, think=0.01).stopped.tolist() == [False] * 2
+    assert slideroll.hints(boards, time_limit=0).stopped.tolist() == [True] * 2
+    assert not slideroll.hint(slideroll.face_values(boards[0]), think=0.01).stopped
+
+
+def test_a_probe_marks_what_it_cannot_answer():
+    # It wins; it does not fit; and its only move shifts a locked tile.
+    boards = [[[7, 6, 1], [3, 3, 2]], [[0, 0, 1], [0, 0, 1]], [[7, 6, 1], [0, 0, 0]]]
+    advice = Table.build("XX./...", goal=16).probe(boards)
+    assert (advice.from_table.tolist(), advice.moves.tolist()) == ([True, False, True], [0, 0, 3])
+    np.testing.assert_array_equal(advice.values[1:], [[np.nan] * 4, [np.nan] * 3 + [0]])
+
+    table, far = Table.build("2x3"), [[11, 0, 0], [0, 0, 1]]
+    assert table.probe(far).from_table and not table.probe(far).stopped
+    for advice in table.probe(far, time_limit=0), table.probe(far, memory=1000):
+        assert advice.stopped and not advice.from_table and plain.mask(far)[advice.moves]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
+def test_ctrl_c_ends_a_probe_of_a_board_that_the_build_never_reached():
+    table = Table.build("2x3")
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        table.probe([[[11, 0, 0], [0, 0, 1]]] * 200)
+
+
+def test_expectimax_can_leave_rewards_out():
+    def chance(ends):
+        return np.full(len(ends), 0.5)
+
+    advice = slideroll.expectimax(
+        [[[3, 3, 0], [0, 0, 0]], [[9, 3, 7], [6, 8, 0]]], chance, depth=3, rewards=False
+    )
+    np.testing.assert_allclose(advice.values, [[0.5, np.nan, 0.5, 0.5], [np.nan, np.nan, 0, 0]])
+
+
 def test_a_table_has_the_published_chance():
     table = Table.build("2x2", goal=32, threads=1)
     assert (table.goal, table.value) == (32, pytest.approx(0.0828873, abs=1e-6))
+
+
+def test_a_file_error_has_its_number_and_its_file(tmp_path):
+    path = tmp_path / "no" / "table"
+    for call in Table.open, Table.build("2x2").save:
+        with pytest.raises(FileNotFoundError) as caught:
+            call(path)
+        assert (caught.value.errno, caught.value.filename) == (errno.ENOENT, str(path))
 
 
 def test_tables_refuse_with_the_cause(tmp_path):
@@ -158,7 +227,7 @@ def test_tables_refuse_with_the_cause(tmp_path):
         (lambda: Table.open(tmp_path / "none"), FileNotFoundError, "none"),
         (lambda: Table.open(tmp_path / "notes"), ValueError, "notes"),
         (lambda: Table.build("2x2").save(tmp_path / "no" / "folder"), OSError, "folder"),
-        (lambda: Table.build("2x2").probe([[OVER]]), ValueError, r"boards\[0, 0\]"),
+        (lambda: Table.build("2x2").probe([[OVER]]), ValueError, "another shape"),
     ]:
         with pytest.raises(error, match=cause):
             call()

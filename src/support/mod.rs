@@ -2,3 +2,4 @@
 
 #[cfg(feature = "tablebase")]
 pub mod replace;
+pub mod workers;

@@ -5,7 +5,7 @@ use crate::tiles::boards::OverflowError;
 use crate::tiles::endgames::EndgameError;
 use crate::tiles::limits::Stop;
 #[cfg(feature = "tablebase")]
-use crate::tiles::tablebase::FileError;
+use crate::tiles::tablebase::{FileError, Probe};
 use crate::{Cell, Direction};
 
 /// The best move of a board, and the value of each.
@@ -95,5 +95,13 @@ impl Hint {
     /// is the next tile beside the large ones, and not the end of the game.
     pub fn chance(&self) -> Option<f64> {
         self.value(self.best?).filter(|_| matches!(self.meaning, Meaning::Chance { .. }))
+    }
+}
+
+#[cfg(feature = "tablebase")]
+impl From<Probe> for Hint {
+    fn from(Probe { best, values, goal, .. }: Probe) -> Self {
+        let meaning = goal.map_or(Meaning::Score, |goal| Meaning::Chance { goal });
+        Self { best, values, meaning, source: Source::Table, nodes: 0, stopped: None }
     }
 }

@@ -9,11 +9,9 @@ use crate::tiles::boards::{Board, SpawnOdds, TileBoard};
 use crate::tiles::endgames::Endgames;
 use crate::tiles::expectimax::{DEFAULT_EFFORT, Expectimax};
 use crate::tiles::hint::{Hint, HintError};
-#[cfg(feature = "tablebase")]
-use crate::tiles::hint::{Meaning, Source};
 use crate::tiles::limits::{Limits, Stop};
 #[cfg(feature = "tablebase")]
-use crate::tiles::tablebase::{Probe, ProbeError, Table};
+use crate::tiles::tablebase::{ProbeError, Table};
 
 /// Gives the best move of the real game on any board. It takes the first of these that has one:
 ///
@@ -169,15 +167,9 @@ impl Player {
             if odds_of(table) != odds {
                 continue;
             }
-            let goal = table.formation().goal();
             let stop = match table.probe_within(board, &limits) {
-                Ok(probe) => match probe.best.and_then(|best| probe.value(best)) {
-                    Some(value) if value > 0.0 || goal.is_none() => {
-                        return Ok(hint_of(probe, goal));
-                    }
-                    _ => continue,
-                },
-                Err(ProbeError::Misfit(_)) => continue,
+                Ok(probe) if probe.has_hope() => return Ok(probe.into()),
+                Ok(_) | Err(ProbeError::Misfit(_)) => continue,
                 Err(ProbeError::File(cause)) => return Err(HintError::Table { index, cause }),
                 Err(ProbeError::OutOfMemory) => Stop::OutOfMemory,
                 Err(ProbeError::Stopped(stop)) => stop,
@@ -191,7 +183,7 @@ impl Player {
         let Some(found) = endgames.map(|tables| tables.probe(board)).transpose()?.flatten() else {
             return search.best_move(board);
         };
-        let hint = hint_of(found.probe, Some(found.goal));
+        let hint = Hint::from(found.probe);
         if found.choices.len() < 2 {
             return Ok(hint);
         }
@@ -201,20 +193,14 @@ impl Player {
     }
 }
 
-#[cfg(feature = "tablebase")]
-fn hint_of(Probe { best, values, .. }: Probe, goal: Option<u64>) -> Hint {
-    let meaning = goal.map_or(Meaning::Score, |goal| Meaning::Chance { goal });
-    Hint { best, values, meaning, source: Source::Table, nodes: 0, stopped: None }
-}
-
 #[cfg(test)]
 #[cfg(feature = "tablebase")]
 mod tests {
     use super::*;
     use crate::Direction;
     use crate::reference::formation::{Memo, Rules, move_values};
-    use crate::tiles::Symmetry;
     use crate::tiles::endgames::{TOP, built};
+    use crate::tiles::{Meaning, Source, Symmetry};
 
     fn board(bottom: &str) -> Board {
         format!("{TOP} / {bottom}").parse().unwrap()

@@ -17,7 +17,8 @@ fn objects(lines: &str) -> Vec<Value> {
 fn replayed<'a>(moves: impl IntoIterator<Item = &'a Value>, odds: SpawnOdds) -> Game<Board> {
     let mut game = None;
     for line in moves {
-        let board: Board = serde_json::from_value(line["board"].clone()).unwrap();
+        let rows: Vec<Vec<u64>> = serde_json::from_value(line["board"].clone()).unwrap();
+        let board = Board::from_rows(&rows).unwrap();
         let game = game.get_or_insert(Game::resume(board.clone(), 0, odds));
         assert_eq!(game.board(), &board);
         let [row, column, tile] =

@@ -57,7 +57,8 @@ fn the_tables_of_format_1_open_whole() {
         table.save(folder.path().join("copy")).unwrap();
         assert_eq!(fs::read(folder.path().join("copy")).unwrap(), fs::read(path).unwrap());
         let allocations = allocation_counter::measure(|| _ = table.probe(&board).unwrap());
-        assert!(allocations.count_total <= 4, "{allocations:?}");
+        // One for the list of fits, and one for each move's page.
+        assert!(allocations.count_total <= 5, "{allocations:?}");
     }
 }
 

@@ -207,6 +207,9 @@ pub struct Player {
     /// The tiles that spawn, each with a weight
     #[arg(long, value_name = "TILE:WEIGHT,...", value_parser = notation::parse_odds, default_value = "2:9,4:1")]
     pub odds: SpawnOdds,
+    /// The most memory for the work on a board, in MiB or with K, M or G [default: 64]
+    #[arg(long, value_name = "SIZE", value_parser = notation::parse_memory)]
+    pub memory: Option<usize>,
     /// Play 4x4 with the tables in DIR, building them if need be (1.2 GB)
     #[arg(long, value_name = "DIR")]
     pub endgames: Option<PathBuf>,

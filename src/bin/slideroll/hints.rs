@@ -114,7 +114,9 @@ impl<'a> Hinter<'a> {
         let hints = plural::counted(self.cut_short, "hint");
         Err(Failure::Stopped(match stop {
             Stop::OutOfMemory => {
-                format!("too far from the table's boards to work out: the search gave {hints}")
+                format!(
+                    "a board far from the table's needs more --memory, so the search gave {hints}"
+                )
             }
             _ => format!("{stop}: {hints} took less than the full effort"),
         }))

@@ -86,6 +86,9 @@ impl<'a> Players<'a> {
         if let Some(nodes) = self.arguments.effort {
             player.effort(nodes);
         }
+        if let Some(bytes) = self.arguments.memory {
+            player.memory_limit(bytes);
+        }
         for table in &self.tables {
             player.table(table.clone());
         }

@@ -35,7 +35,7 @@ pub(super) struct Block {
 }
 
 pub(super) struct Goal {
-    pub(super) tile: u64,
+    tile: u64,
     low_cap: u64,
     /// Of its file, roughly.
     pub(super) bytes: u64,

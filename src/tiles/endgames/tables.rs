@@ -61,7 +61,6 @@ impl Opened {
 #[derive(Debug, PartialEq)]
 pub(crate) struct Found {
     pub(crate) probe: Probe,
-    pub(crate) goal: u64,
     /// The moves that the table cannot tell apart, though the game after its goal can.
     pub(crate) choices: MoveSet,
 }
@@ -134,7 +133,7 @@ impl Endgames {
                             || is_late && is_close && probe.allowed.contains(to)
                     };
                     let choices = Direction::ALL.into_iter().filter(is_as_good).collect();
-                    best = Some(((chance, form), Found { probe, goal: entry.1.tile, choices }));
+                    best = Some(((chance, form), Found { probe, choices }));
                 }
             }
             if let Some((_, found)) = best {

@@ -39,6 +39,7 @@ pub struct Lookahead<B> {
     depth: u8,
     cut_off: f64,
     odds: SpawnOdds,
+    counts_rewards: bool,
     memory: usize,
     cancel: Option<Arc<AtomicBool>>,
     /// By board, spawns left and the bits of its probability. A line's end has 0 for both.
@@ -114,7 +115,27 @@ impl<B: TileBoard> Lookahead<B> {
     pub fn new(depth: u8, cut_off: f64, odds: SpawnOdds) -> Self {
         let (known, ends, spawns, roots) = Default::default();
         let (memory, cancel) = (DEFAULT_MEMORY, None);
-        Self { depth, cut_off, odds, memory, cancel, known, ends, spawns, inner: 0, roots }
+        Self {
+            depth,
+            cut_off,
+            odds,
+            counts_rewards: true,
+            memory,
+            cancel,
+            known,
+            ends,
+            spawns,
+            inner: 0,
+            roots,
+        }
+    }
+
+    /// With false, rewards are left out, for an estimate such as the chance of winning. A lost game is
+    /// still worth 0. The library cannot tell what such values are, so it calls them an
+    /// [order](Meaning::Order).
+    pub fn rewards(&mut self, count: bool) -> &mut Self {
+        self.counts_rewards = count;
+        self
     }
 
     /// Caps the lines of play at about this many bytes. The default is 1 GiB.
@@ -155,9 +176,13 @@ impl<B: TileBoard> Lookahead<B> {
     pub fn advice(&self, estimates: &[f64]) -> Result<Vec<Hint>, LookaheadError> {
         check_estimates(self.ends.len(), estimates)?;
         let values_of = |moves: &Moves, inner: &[f64]| {
-            moves.map(|made| match made? {
-                (reward, Afterstate::End(place)) => Some(reward + estimates[place as usize]),
-                (reward, Afterstate::Inner(place)) => Some(reward + inner[place as usize]),
+            moves.map(|made| {
+                let (reward, afterstate) = made?;
+                let to_come = match afterstate {
+                    Afterstate::End(place) => estimates[place as usize],
+                    Afterstate::Inner(place) => inner[place as usize],
+                };
+                Some(if self.counts_rewards { reward + to_come } else { to_come })
             })
         };
         let (mut inner, mut advice) = (Vec::new(), Vec::new());
@@ -172,7 +197,8 @@ impl<B: TileBoard> Lookahead<B> {
             let legal = Direction::ALL.into_iter().filter(|&direction| value(direction).is_some());
             let best =
                 legal.reduce(|best, next| if value(next) > value(best) { next } else { best });
-            let (meaning, source) = (Meaning::Score, Source::Search);
+            let meaning = if self.counts_rewards { Meaning::Score } else { Meaning::Order };
+            let source = Source::Search;
             push(
                 &mut advice,
                 Hint { best, values, meaning, source, nodes: *nodes, stopped: None },

@@ -16,13 +16,12 @@ use super::pages::Precision;
 use super::reach::{Game, Reached, count};
 use super::table::Table;
 use super::workers::Workers;
+use crate::support::workers::threads_or_cores;
 use crate::tiles::limits::{Clock, Limits, Stop};
 
 const DEFAULT_MEMORY: usize = (1usize << 30).saturating_mul(4);
 /// That of a 4x4 game. Up to here, a table is first told the memory that it would need.
 const LARGEST_ESTIMATED: u8 = 17;
-/// More than this only take memory.
-const MOST_THREADS: usize = 256;
 const TIME_PER_REPORT: Duration = Duration::from_millis(100);
 
 /// Solves a [`Formation`], and gives its [`Table`].
@@ -174,8 +173,7 @@ impl TableBuilder {
                 Precision { bytes: 4, full_scale: 2.0 * last_layer as f64 * f64::from(largest) }
             }
         };
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = if self.threads == 0 { cores() } else { self.threads }.min(MOST_THREADS);
+        let threads = threads_or_cores(self.threads);
         let (limit, clock) = (self.limits.memory.unwrap_or(DEFAULT_MEMORY), self.limits.clock());
         let short = |shortage| match shortage {
             Shortage::PastLimit(needed) => {

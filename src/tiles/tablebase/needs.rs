@@ -20,7 +20,7 @@ const BYTES_PER_KEY: f64 = 1.1;
 /// One bit as a state, and one as an afterstate.
 const BITMAP_BYTES_PER_BOARD: f64 = 0.25;
 /// Only for saying what a refused table needs: the share of the boards not yet counted that are
-/// taken to be afterstates. Large tables have less.
+/// taken to be afterstates, once [`QUICKLY_COUNTED`] have been. Large tables have less.
 const AFTERSTATE_SHARE: f64 = 0.25;
 /// This many boards take a second or two to count.
 const QUICKLY_COUNTED: f64 = 1e8;
@@ -119,16 +119,19 @@ impl Needs {
         Tally { boards, peak: tally.peak.max(held) + afterstates * self.per_afterstate }
     }
 
-    /// All that the build needs if the game reaches every later layer, and this share of each.
-    fn projected(&self, share: f64) -> f64 {
+    /// All that the build needs if the game reaches every later layer, and a share of each that may
+    /// depend on the boards before it.
+    fn projected(&self, share: impl Fn(f64) -> f64) -> f64 {
         let later = self.next_layer..self.boards_before.len() - 1;
-        let add = |tally, layer| self.with_layer(tally, layer, share * self.boards(layer, 0));
+        let add = |tally: Tally, layer| {
+            self.with_layer(tally, layer, share(tally.boards) * self.boards(layer, 0))
+        };
         self.tables + later.fold(self.tally, add).peak
     }
 
     /// A generous guess at all that the build needs.
     pub(super) fn estimate(&self) -> f64 {
-        self.projected(AFTERSTATE_SHARE)
+        self.projected(|before| if before < QUICKLY_COUNTED { 1.0 } else { AFTERSTATE_SHARE })
     }
 
     /// Checks that `needed` bytes fit, of which `more` are yet to be taken.
@@ -169,7 +172,7 @@ impl Needs {
             && afterstates >= LIVELY_SHARE * self.boards(layer, 0)
         {
             self.is_lively = true;
-            self.check(self.projected(0.0), 0.0)?;
+            self.check(self.projected(|_| 0.0), 0.0)?;
         }
         Ok(())
     }

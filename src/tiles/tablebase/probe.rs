@@ -30,6 +30,8 @@ pub struct Probe {
     pub allowed: MoveSet,
     /// The moves that reach the goal at once.
     pub winning: MoveSet,
+    /// The tile whose chance the values are, or `None` if they are the score to come.
+    pub goal: Option<u64>,
 }
 
 impl Probe {
@@ -37,6 +39,11 @@ impl Probe {
     #[inline]
     pub fn value(&self, direction: Direction) -> Option<f64> {
         self.values[direction.index()]
+    }
+
+    /// Whether [`best`](Self::best) is worth following: it exists, and has some chance of any goal.
+    pub fn has_hope(&self) -> bool {
+        self.best.is_some_and(|best| self.goal.is_none() || self.value(best) > Some(0.0))
     }
 }
 
@@ -130,7 +137,7 @@ impl Table {
         let merit = |to: Direction| (values[to.index()], winning.contains(to));
         let best =
             allowed.iter().reduce(|best, next| if merit(next) > merit(best) { next } else { best });
-        Ok(Probe { best, values, allowed, winning })
+        Ok(Probe { best, values, allowed, winning, goal: self.formation().goal() })
     }
 
     fn moves(&self, board: &Board) -> [Option<Move>; 4] {

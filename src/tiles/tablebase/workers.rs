@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
-use std::{panic, thread};
 
 use super::steps::Steps;
 use crate::lock::lock;
+use crate::support::workers::on_threads;
 use crate::tiles::limits::{Clock, Limits, Stop};
 
 /// The words of a bitmap in one job: a millisecond or so. Each job ends its last page, so this is the
@@ -26,7 +26,6 @@ pub(super) struct Workers<'a> {
 
 impl Workers<'_> {
     /// Does each job on one of the threads, and returns what each of those made of its own state.
-    /// The calling thread works too, so threads that the system refuses only cost time.
     pub(super) fn run<J, S: Send>(
         self,
         jobs: impl ExactSizeIterator<Item = J> + Send,
@@ -41,14 +40,7 @@ impl Workers<'_> {
             std::iter::from_fn(next_job).for_each(|job| work(&mut state, &mut steps, job));
             state
         };
-        let states = thread::scope(|scope| {
-            let start = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-            let helpers: Vec<_> = (1..threads).map_while(start).collect();
-            let theirs = helpers
-                .into_iter()
-                .map(|helper| helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-            std::iter::once(worker()).chain(theirs).collect()
-        });
+        let states = on_threads(threads, worker);
         stop().map_or(Ok(states), Err)
     }
 }
