@@ -32,15 +32,9 @@
 //! | `tablebase` | on | exact tables, and their files |
 //! | `serde` | off | `Serialize` and `Deserialize` for the value types |
 
-mod bits;
 mod cell;
 pub mod dice;
 mod direction;
-mod lanes;
-mod lock;
-mod memory;
-mod once;
-mod plural;
 mod random;
 pub mod reference;
 #[doc(hidden)]

@@ -13,8 +13,8 @@ use bitvec::vec::BitVec;
 
 use super::GridError;
 use super::grid::try_collect;
-use crate::bits::ones;
-use crate::lanes::{Lanes, WIDE};
+use crate::support::bits::ones;
+use crate::support::lanes::{Lanes, WIDE};
 
 /// Cells in a word of bits.
 const BLOCK: usize = usize::BITS as usize;

@@ -1,5 +1,11 @@
-//! Helpers that the library shares with the command. They are no part of the public interface.
+//! Small helpers. Those that are public serve the command and the bindings, and may change in any release.
 
+pub(crate) mod bits;
+pub(crate) mod lanes;
+pub mod lock;
+pub mod memory;
+pub(crate) mod once;
+pub mod plural;
 #[cfg(feature = "tablebase")]
 pub mod replace;
 pub mod workers;

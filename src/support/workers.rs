@@ -3,7 +3,7 @@
 
 use std::{panic, thread};
 
-use crate::memory::has_room;
+use crate::support::memory::has_room;
 
 /// More than these only take memory.
 const MOST_THREADS: usize = 256;

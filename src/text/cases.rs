@@ -8,8 +8,8 @@ use super::line::Line;
 use super::notes::{Doubt, check_touching};
 use super::puzzle::Puzzle;
 use super::{HeaderlessBoard, MAX_CASES, ReadError};
-use crate::memory::has_room;
-use crate::plural::counted;
+use crate::support::memory::has_room;
+use crate::support::plural::counted;
 use crate::tiles::Board;
 
 /// The bytes that cases may take between two checks that there is room for more.

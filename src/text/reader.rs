@@ -13,7 +13,7 @@ use super::lines::Lines;
 use super::notes::Doubt;
 use super::puzzle::Puzzle;
 use super::{Input, Layout, MAX_CASES, ReadError, StatedAnswer};
-use crate::plural::counted;
+use crate::support::plural::counted;
 
 pub(super) struct Reader<'a> {
     pub(super) lines: Lines<'a>,

@@ -1,42 +1,68 @@
-//! The `slideroll` command.
+//! The `slideroll` command. Doc comments on its flags are the help text.
 
-mod arguments;
-mod building;
-mod check;
-mod commands;
-mod console;
-mod exit;
-mod files;
-mod format;
-mod hints;
-mod input;
-mod json;
-mod notation;
-mod output;
-mod parallel;
-mod player;
-mod practice;
-mod random;
-mod render;
+mod dice;
+mod hint;
+mod judge;
 mod selfplay;
-mod signals;
-
-// Shared with the library, where they are not public.
-#[path = "../../lock.rs"]
-mod lock;
-#[path = "../../memory.rs"]
-mod memory;
-#[path = "../../plural.rs"]
-mod plural;
+mod shared;
+mod table;
+mod tiles;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use arguments::{Arguments, Command};
-use exit::{Failure, Status};
-use output::Output;
+use crate::judge::{check, generate};
+use crate::shared::exit::{self, Failure, Status};
+use crate::shared::output::Output;
+use crate::shared::signals;
+
+/// Hints and exact tables for 2048, exact answers for 2048 without spawns and for the rolling die,
+/// and a checker for your own solutions
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Examples:
+  slideroll tiles board.txt --moves 10
+  slideroll dice grid.txt --explain
+  slideroll hint position.txt
+  slideroll check tiles -- solution.py
+
+Exit status:
+  0 done, 1 check found a counterexample, 2 bad input or usage, 3 stopped early"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the largest tile that K moves can make
+    Tiles(tiles::Flags),
+    /// Print the rolling die's score
+    Dice(dice::Flags),
+    /// Print the best move of the real game, where tiles spawn
+    Hint(hint::Flags),
+    /// Play whole games with the player that gives the hints
+    Selfplay(selfplay::Flags),
+    /// Solve a small board or an endgame formation exactly, for hint --table
+    Table(Box<table::Flags>),
+    /// Find the smallest input that breaks your solution
+    Check(check::Flags),
+    /// Print inputs that tell right solutions from wrong ones
+    Generate(generate::Flags),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  slideroll completions bash > ~/.local/share/bash-completion/completions/slideroll"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
 
 fn main() -> ExitCode {
     let mut out = Output::default();
@@ -56,13 +82,13 @@ fn run(out: &mut Output) -> Result<Status, Failure> {
     signals::catch(matches!(command, Command::Check(_)))
         .map_err(|error| Failure::new(format_args!("cannot catch Ctrl-C: {error}")))?;
     match command {
-        Command::Tiles(arguments) => commands::tiles::run(&arguments, out),
-        Command::Dice(arguments) => commands::dice::run(&arguments, out),
-        Command::Hint(arguments) => commands::hint::run(&arguments, out),
-        Command::Selfplay(arguments) => commands::selfplay::run(&arguments, out),
-        Command::Table(arguments) => commands::table::run(&arguments, out),
-        Command::Check(arguments) => commands::check::run(&arguments, out),
-        Command::Generate(arguments) => commands::generate::run(&arguments, out),
+        Command::Tiles(arguments) => tiles::run(&arguments, out),
+        Command::Dice(arguments) => dice::run(&arguments, out),
+        Command::Hint(arguments) => hint::run(&arguments, out),
+        Command::Selfplay(arguments) => selfplay::run(&arguments, out),
+        Command::Table(arguments) => table::run(&arguments, out),
+        Command::Check(arguments) => check::run(&arguments, out),
+        Command::Generate(arguments) => generate::run(&arguments, out),
         Command::Completions { shell } => {
             // The generator panics if a write fails, so it writes to memory.
             let mut script = Vec::new();

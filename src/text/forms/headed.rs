@@ -1,7 +1,7 @@
 //! A contest's case: the header, and then the cells in rows, in lists, or all on one line.
 
 use super::{clean, list};
-use crate::plural::counted;
+use crate::support::plural::counted;
 use crate::text::ReadError;
 use crate::text::ReadErrorKind::{BadHeader, BadShape, BadValue, NotANumber};
 use crate::text::cases::{Form, Outline, out_of_memory};

@@ -15,7 +15,7 @@ use super::ReadError;
 use super::ReadErrorKind::BadShape;
 use super::error::{Position, Result};
 use super::reader::Reader;
-use crate::plural::counted;
+use crate::support::plural::counted;
 use crate::tiles::Board;
 
 const MOST_CELLS: usize = Board::MAX_SIDE * Board::MAX_SIDE;

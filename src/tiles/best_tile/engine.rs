@@ -16,7 +16,7 @@ use super::subtrees::{Splitting, Subtrees};
 use super::table::Table;
 use super::threads::Helpers;
 use super::work_queue::WorkQueue;
-use crate::lock::lock;
+use crate::support::lock::lock;
 use crate::tiles::boards::Board;
 use crate::tiles::rows::packed::{Lanes, NARROW, WIDE};
 

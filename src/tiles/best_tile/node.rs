@@ -13,7 +13,7 @@
 use super::question::Path;
 use super::ranks::RANKS;
 use crate::Direction;
-use crate::memory::has_room;
+use crate::support::memory::has_room;
 use crate::tiles::rows::packed::{MAX_CELLS, MAX_WORDS, words_for};
 
 /// Room for the lines of the largest node.

@@ -26,7 +26,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::node::{Node, may_grow};
-use crate::lock::lock;
+use crate::support::lock::lock;
 
 /// Enough that two threads seldom want the same lock.
 const SHARDS: usize = 16;

@@ -11,8 +11,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use std::thread;
 
-use crate::lock::lock;
-use crate::memory::has_room;
+use crate::support::lock::lock;
+use crate::support::memory::has_room;
 
 /// More than this only contend for the table.
 const MOST_THREADS: usize = 256;

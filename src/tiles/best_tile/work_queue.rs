@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::node::NodeList;
-use crate::lock::lock;
+use crate::support::lock::lock;
 
 #[derive(Default)]
 pub(super) struct WorkQueue {

@@ -2,7 +2,7 @@
 
 use super::byte_rows::ByteRows;
 use super::line_cache::LineCache;
-use crate::once::BuiltOnce;
+use crate::support::once::BuiltOnce;
 use crate::tiles::rows::bytes::whole_lines::{SHORT, SHORT_LARGEST, SHORT_SLOTS, short_slot};
 use crate::tiles::rows::bytes::{MAX_SIDE, all_at_most, for_each_line, transposed};
 use crate::tiles::rows::packed::boxed;

@@ -8,7 +8,7 @@
 //! ```
 
 use super::BoardError;
-pub(crate) use crate::bits::bit_length;
+pub(crate) use crate::support::bits::bit_length;
 
 /// The largest sum of tiles that a board can be given. No merge or reward can overflow below it.
 pub(crate) const MAX_TILE_SUM: u64 = 1 << 60;

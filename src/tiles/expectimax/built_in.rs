@@ -6,7 +6,7 @@ use super::line_sum::LineSum;
 use super::search::{Aim, Found, Search, Settings, Valuer};
 use super::weights::{Formula, Lines, Weights};
 use crate::Direction;
-use crate::once::BuiltOnce;
+use crate::support::once::BuiltOnce;
 use crate::tiles::boards::line_values::LineValues;
 use crate::tiles::boards::tile::bit_length;
 use crate::tiles::boards::tile_board::Private;

@@ -13,7 +13,7 @@ use std::ops::Deref;
 
 use super::evaluation::{Evaluation, Scoring, last_move_by};
 use crate::Cell;
-use crate::bits::ones;
+use crate::support::bits::ones;
 use crate::tiles::boards::byte_rows::{ByteRows, cell_at};
 use crate::tiles::boards::line_values::{LineValues, ShortValues};
 use crate::tiles::boards::tile_board::Private;

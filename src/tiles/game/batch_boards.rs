@@ -1,7 +1,7 @@
 //! The step of a batch, on whichever kind of board suits it.
 
 use super::Game;
-use crate::memory::has_room;
+use crate::support::memory::has_room;
 use crate::tiles::boards::{
     Board, BoardError, BoardJob, MoveSet, SmallBoard, SpawnOdds, TileBoard,
 };

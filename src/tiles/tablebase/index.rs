@@ -14,7 +14,7 @@ use std::ops::{Add, Range};
 
 use super::formation::{ByPlace, Formation, SIDE};
 use super::keys::{Digit, Keys, ways, weight};
-use crate::bits::ones;
+use crate::support::bits::ones;
 use crate::tiles::rows::packed::{Lanes, NARROW};
 
 /// A code is the high code above this many bits of the low one.

@@ -13,7 +13,7 @@ use super::index::{Index, Plan};
 use super::keys::{self, Digit, weight};
 use super::lines::Lines;
 use super::pages::Precision;
-use crate::memory::has_room;
+use crate::support::memory::has_room;
 
 /// For an afterstate, besides its value: the step to its key, and its share of its page's upkeep.
 const BYTES_PER_KEY: f64 = 1.1;

@@ -165,7 +165,7 @@ type SharedFile = std::sync::Mutex<File>;
 
 #[cfg(not(unix))]
 fn read_at(file: &SharedFile, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    let file = &mut *crate::lock::lock(file);
+    let file = &mut *crate::support::lock::lock(file);
     io::Seek::seek(file, io::SeekFrom::Start(offset))?;
     io::Read::read_exact(file, bytes)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::steps::Steps;
-use crate::lock::lock;
+use crate::support::lock::lock;
 use crate::support::workers::on_threads;
 use crate::tiles::limits::{Clock, Limits, Stop};
 

@@ -1,15 +1,16 @@
 //! One seeded game.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use slideroll::tiles::{Board, Game, HintError, SpawnOdds, TileBoard};
 
 use super::record::Moves;
-use crate::player::Players;
-use crate::random::random_stream;
-use crate::signals;
+use crate::shared::player::Players;
+use crate::shared::random::random_stream;
+use crate::shared::signals;
 
 pub struct Settings<'a> {
     /// If it is empty, two tiles spawn on it.

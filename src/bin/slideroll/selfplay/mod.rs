@@ -1,8 +1,140 @@
-//! Whole games by the built-in player.
+//! `slideroll selfplay`: whole games by the built-in player.
 
 mod game;
 mod record;
 mod summary;
 
-pub use game::{Played, Settings, play};
-pub use summary::Summary;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+
+use clap::{Args, value_parser};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use slideroll::support::plural::counted;
+use slideroll::text::Cells;
+use slideroll::tiles::{Board, HintError, TileBoard};
+
+use self::game::{Played, Settings};
+use self::summary::Summary;
+use crate::shared::exit::{Failure, Status};
+use crate::shared::files::OutputFile;
+use crate::shared::output::Output;
+use crate::shared::player::{PlayerFlags, Players};
+use crate::shared::{input, json, notation, parallel, random, signals};
+
+/// The built-in evaluation is slow past this.
+const LONGEST_SIDE: usize = 8;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  slideroll selfplay --games 4
+  slideroll selfplay --size 3x3 --games 100 --seed 1 --effort 10000 --json
+  slideroll selfplay --endgames tables --from '16384 8192 4096 . / 2048 1024 . . / . . . . / . . . 2'")]
+pub struct Flags {
+    /// The board: a side or ROWSxCOLUMNS, up to 8x8
+    #[arg(long, value_name = "SIZE", value_parser = notation::parse_size, default_value = "4x4")]
+    pub size: (usize, usize),
+    /// Start from this board, written out or in a file
+    #[arg(long, value_name = "BOARD", conflicts_with = "size")]
+    pub from: Option<PathBuf>,
+    /// How the cells of --from are written
+    #[arg(long, value_name = "FORM", value_parser = notation::cells(), default_value = "tiles", requires = "from")]
+    pub cells: Cells,
+    /// The number of games
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    pub games: u32,
+    /// The same seed gives the same games [default: a new one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub player: PlayerFlags,
+    /// Write a JSON object for each move to FILE, replacing it
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// The most games at once [default: all cores]
+    #[arg(long, value_name = "T")]
+    pub threads: Option<NonZeroUsize>,
+    /// Print a JSON object for each game instead of the summary
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
+    let (start, mut players) = (start(arguments)?, Players::new(&arguments.player, &[])?);
+    let mut record =
+        arguments.record.as_deref().map(|path| open_record(path, arguments)).transpose()?;
+    players.prepare_for(&start, arguments.threads)?;
+    let settings = &Settings {
+        start,
+        odds: arguments.player.odds,
+        seed: random::seed_or_new(arguments.seed),
+        players,
+        is_recorded: record.is_some(),
+        moves_made: 0.into(),
+    };
+    let (games, threads) = (arguments.games.into(), parallel::threads(arguments.threads));
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}");
+    let progress = ProgressBar::new(games).with_style(style.map_err(Failure::new)?);
+
+    out.expect(games, "game");
+    let mut summary = Summary::default();
+    let play = |number| game::play(settings, number).transpose();
+    let take = |finished: Option<(u64, Result<Played, HintError>)>| {
+        progress.set_message(format!("{} moves", HumanCount(settings.moves_made.load(Relaxed))));
+        let Some((index, game)) = finished else { return Ok(()) };
+        let mut game = game?;
+        if let Some((moves, record)) = game.record.take().zip(record.as_mut()) {
+            record.add(|file| moves.write(index, file))?;
+        }
+        summary.add(&game);
+        progress.inc(1);
+        if !arguments.json {
+            return Ok(());
+        }
+        progress.suspend(|| {
+            json::write_line(out, &game)?;
+            out.end_answer().and_then(|()| out.flush()).map_err(Failure::Output)
+        })
+    };
+    let played = signals::stopping_by_itself(|| {
+        parallel::in_order(games, threads, signals::cancel_flag(), play, take)
+    });
+    progress.finish_and_clear();
+    played?;
+
+    if summary.games > 0 && !arguments.json {
+        write!(out, "{summary}")?;
+    }
+    if summary.games < games {
+        let finished = counted(summary.games, "game");
+        return Err(Failure::Stopped(format!("interrupted after {finished} of {games}")));
+    }
+    Ok(Status::Done)
+}
+
+fn open_record<'a>(path: &'a Path, arguments: &Flags) -> Result<OutputFile<'a>, Failure> {
+    let is_board =
+        |from: &Path| input::is_the_input(path, (from != Path::new("-")).then_some(from));
+    if arguments.from.as_deref().is_some_and(is_board) {
+        return Err(Failure::new("--record would overwrite the board of --from"));
+    }
+    let listed = arguments.player.endgames.iter().flat_map(std::fs::read_dir).flatten().flatten();
+    let mut tables =
+        listed.map(|entry| entry.path()).filter(|file| file.extension() == Some("table".as_ref()));
+    if tables.any(|table| input::is_the_input(path, Some(&table))) {
+        return Err(Failure::new("--record would overwrite a table of --endgames"));
+    }
+    OutputFile::open(path)
+}
+
+fn start(arguments: &Flags) -> Result<Board, Failure> {
+    let (flag, board) = match &arguments.from {
+        Some(argument) => ("--from", Some(input::start_position(argument, arguments.cells)?)),
+        None => ("--size", Board::new(arguments.size.0, arguments.size.1).ok()),
+    };
+    board
+        .filter(|board| board.rows().max(board.columns()) <= LONGEST_SIDE)
+        .ok_or_else(|| Failure::new(format_args!("{flag}: the sides are 1 to {LONGEST_SIDE}")))
+}

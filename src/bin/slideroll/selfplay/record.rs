@@ -6,7 +6,7 @@ use serde::Serialize;
 use slideroll::Direction;
 use slideroll::tiles::{Board, Game, TileBoard, Turn};
 
-use crate::json;
+use crate::shared::json;
 
 /// A game as it waits for its turn in the file, in far less memory than its lines.
 pub struct Moves {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use super::Played;
-use crate::plural::counted;
+use slideroll::support::plural::counted;
+
+use super::game::Played;
 
 #[derive(Default)]
 pub struct Summary {

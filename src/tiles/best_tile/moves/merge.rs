@@ -1,6 +1,6 @@
 //! A node's lines after each of its two moves.
 
-use crate::bits::ones;
+use crate::support::bits::ones;
 use crate::tiles::best_tile::node::{Lines, NO_LINES};
 use crate::tiles::best_tile::ranks::{RANKS, Rank};
 use crate::tiles::best_tile::rules::quota::MergeCounts;

@@ -17,7 +17,7 @@
 //! So only a bit for each cell is needed. A count that is too high keeps a child that is then found
 //! to lose, which costs time and never an answer.
 
-use crate::bits::ones;
+use crate::support::bits::ones;
 use crate::tiles::best_tile::ranks::Rank;
 use crate::tiles::rows::packed::{MAX_CELLS, Row};
 

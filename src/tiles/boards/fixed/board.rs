@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
-use crate::bits::ones;
+use crate::support::bits::ones;
 use crate::tiles::boards::byte_rows::{ByteRows, cell_at};
 use crate::tiles::boards::drawing::drawn_as_text;
 use crate::tiles::boards::tile::{MAX_TILE_SUM, add_tile, checked_exponent, tile_with_exponent};

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::bits::ones;
+use crate::support::bits::ones;
 use crate::tiles::boards::{MoveSet, Symmetry};
 use crate::tiles::rows::packed::{
     self, Lanes, NARROW, Row, RowTables, WIDE, with_chunks, words_for,

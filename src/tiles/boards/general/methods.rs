@@ -4,7 +4,7 @@ use super::heap::HeapBoard;
 use super::inline::InlineBoard;
 use super::storage::Board;
 use super::storage::Storage::{Heap, Inline};
-use crate::bits::ones;
+use crate::support::bits::ones;
 use crate::tiles::boards::byte_rows::{ByteRows, cell_at};
 use crate::tiles::boards::drawing::drawn_as_text;
 use crate::tiles::boards::tile::{self, add_tile, checked_bit_length, tile_with_bit_length};

@@ -13,7 +13,7 @@
 use std::hint::select_unpredictable;
 
 use super::{AxisMoves, MAX_SIDE, all_at_most, for_each_line, patterns};
-use crate::once::BuiltOnce;
+use crate::support::once::BuiltOnce;
 use crate::tiles::rows::packed::{WIDE, boxed};
 
 const HALF: usize = 3;

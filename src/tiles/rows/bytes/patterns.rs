@@ -13,7 +13,7 @@
 //! ```
 
 use super::{AxisMoves, Bytes};
-use crate::bits::bit_length;
+use crate::support::bits::bit_length;
 use crate::tiles::rows::packed::{Merge, RowTables, WIDE};
 
 /// Both moves of a line of `cells` cells, which is at most `CELLS`, and what they merge.

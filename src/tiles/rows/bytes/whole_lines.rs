@@ -9,7 +9,7 @@
 //! ```
 
 use super::{AxisMoves, Bytes, all_at_most, first_cells, for_each_line, patterns, transposed};
-use crate::once::BuiltOnce;
+use crate::support::once::BuiltOnce;
 use crate::tiles::rows::packed::{WIDE, boxed};
 
 /// Whether a table holds every line of `cells` cells along or across these rows.

@@ -10,8 +10,8 @@
 //! ```
 
 use super::word::{columns, flipped_left_right, rows, transposed};
-use crate::bits::delta_swap_between;
-use crate::once::BuiltOnce;
+use crate::support::bits::delta_swap_between;
+use crate::support::once::BuiltOnce;
 use crate::tiles::rows::packed::{Lanes, NARROW, Row, RowTables, boxed};
 
 pub(crate) const LINES: usize = 1 << 16;

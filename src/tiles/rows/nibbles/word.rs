@@ -1,6 +1,6 @@
 //! Rearranging a 4x4 square of nibbles. Row `r`, column `c` is at bit `16 r + 4 c`.
 
-use crate::bits::delta_swap;
+use crate::support::bits::delta_swap;
 
 /// The four rows, as table indices.
 #[inline(always)]

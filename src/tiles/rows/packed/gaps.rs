@@ -1,5 +1,5 @@
 use super::{Row, RowTables, with_chunks};
-use crate::bits::ones;
+use crate::support::bits::ones;
 
 /// Slides the tiles of some rows of `cells` cells toward cell 0, without merging them. `chosen` has
 /// a bit for each of those rows.

@@ -1,6 +1,6 @@
 //! The sizes of rows, and where a cell lies in one.
 
-use crate::lanes::WIDE;
+use crate::support::lanes::WIDE;
 
 /// Cells that one table look-up moves.
 pub(crate) const CHUNK: usize = 8;

@@ -14,7 +14,7 @@ mod row;
 mod tables;
 mod transpose;
 
-pub(crate) use crate::lanes::{Lanes, NARROW, WIDE};
+pub(crate) use crate::support::lanes::{Lanes, NARROW, WIDE};
 pub(crate) use gaps::close_gaps;
 pub(crate) use layout::{CHUNK, MAX_CELLS, MAX_WORDS, lane_at, set_lane, words_for};
 pub(crate) use row::{Row, with_chunks};

@@ -6,8 +6,8 @@
 //! cache and take microseconds to build.
 
 use super::{CHUNK, Lanes, NARROW};
-use crate::bits::bit_length;
-use crate::once::BuiltOnce;
+use crate::support::bits::bit_length;
+use crate::support::once::BuiltOnce;
 
 const PATTERNS: usize = 1 << CHUNK;
 

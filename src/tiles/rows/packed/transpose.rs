@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Lanes, NARROW, words_for};
-use crate::bits::delta_swap_between;
+use crate::support::bits::delta_swap_between;
 
 /// Writes the `columns` columns of `source`, whose rows are `stride` words apart, to `target` as
 /// rows with no spare word between them.

@@ -1,7 +1,7 @@
 //! The bound for a child along. Its parent has just merged these lines, so few of them merge again,
 //! and in the others every tile stays in its place.
 
-use crate::bits::ones;
+use crate::support::bits::ones;
 use crate::tiles::best_tile::ranks::Rank;
 use crate::tiles::best_tile::rules::one_move::Marks;
 use crate::tiles::best_tile::rules::quota::Due;
