@@ -76,10 +76,6 @@ pub unsafe extern "C" fn slideroll_batch_new(
             .end_on_idle(rules.end_on_idle)
             .restart_when_ended(rules.restart_when_ended);
         games.winning_tile(nonzero(rules.winning_tile)).step_limit(nonzero(rules.step_limit));
-        // So that the first two tiles follow the odds too.
-        for (index, &seed) in seeds.iter().enumerate() {
-            games.restart(index, Some(seed)).map_err(batch_error)?;
-        }
         let mut moves = Vec::new();
         moves.try_reserve_exact(count).map_err(|cause| Status::OutOfMemory.because(cause))?;
         Ok(Batch { games, shape: (rows, columns), moves })

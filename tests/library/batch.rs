@@ -102,7 +102,6 @@ fn games_start_from_the_pool_and_end_by_a_win_or_the_limit() {
         .step_limit(Some(2))
         .start_boards(&[5, 5, 0, 0, 1, 0, 0, 0])
         .unwrap();
-    (0..200).for_each(|index| batch.restart(index, None).unwrap());
     let wins: Vec<_> = exponents(&batch, 4).chunks(4).map(|cells| cells[0] == 5).collect();
     assert!((70..130).contains(&wins.iter().filter(|&&wins| wins).count()));
 
@@ -125,6 +124,45 @@ fn games_start_from_the_pool_and_end_by_a_win_or_the_limit() {
 }
 
 #[test]
+fn odds_and_start_boards_hold_for_the_games_that_were_not_played_yet() {
+    let state = |batch: &Batch| (exponents(batch, 16), batch.games().to_vec());
+    let new = || Batch::new(4, 4, 0..20).unwrap();
+    // Its games count as played, so only a restart changes them.
+    let resumed = || Batch::resume(4, 4, &state(&new()).0, state(&new()).1).unwrap();
+    let settings: [fn(&mut Batch); 3] = [
+        |batch| _ = batch.odds(SpawnOdds::from_weights(&[(8, 1.0), (16, 1.0)]).unwrap()),
+        |batch| _ = batch.odds(SpawnOdds::from_weights(&[(32_768, 1.0)]).unwrap()),
+        |batch| _ = batch.start_boards(&[[3; 16], [17; 16]].concat()).unwrap(),
+    ];
+    for set in settings {
+        let (mut batch, mut twin) = (new(), resumed());
+        batch.restart(0, Some(99)).unwrap();
+        set(&mut batch);
+        set(&mut twin);
+        assert_eq!(state(&twin), state(&new()));
+        twin.restart(0, Some(99)).unwrap();
+        (1..20).for_each(|index| twin.restart(index, Some(index as u64)).unwrap());
+        assert_eq!(state(&batch), state(&twin));
+
+        let [restarted, twin] = [new(), resumed()].map(|mut batch| {
+            set(&mut batch);
+            (0..20).for_each(|index| batch.restart(index, None).unwrap());
+            state(&batch)
+        });
+        assert_eq!(restarted, twin);
+
+        let (mut stepped, mut replaced) = (new(), new());
+        stepped.step(&[Direction::Left; 20]).unwrap();
+        replaced.replace(&[0], &[1; 16], &[BatchGame::from_parts(1, 7, false)]).unwrap();
+        let before = state(&stepped);
+        set(&mut stepped);
+        set(&mut replaced);
+        assert_eq!(state(&stepped), before);
+        assert_eq!(state(&replaced).0, [&[1; 16], &state(&batch).0[16..]].concat());
+    }
+}
+
+#[test]
 fn tiles_that_a_small_board_cannot_merge_may_come_by_any_way() {
     let (mut pair, game) = ([0; 16], BatchGame::from_parts(1, 7, false));
     pair[..2].fill(15);
@@ -132,7 +170,7 @@ fn tiles_that_a_small_board_cannot_merge_may_come_by_any_way() {
         let mut batch = Batch::new(4, 4, [1]).unwrap();
         match way {
             0 => batch.replace(&[0], &pair, &[game]),
-            1 => batch.start_boards(&pair).and_then(|batch| batch.restart(0, None)),
+            1 => batch.start_boards(&pair).map(drop),
             _ => batch.odds(SpawnOdds::from_weights(&[(32_768, 1.0)]).unwrap()).restart(0, None),
         }
         .unwrap();

@@ -35,6 +35,15 @@ pub struct Batch {
     rules: Rules,
     /// The largest exponent that a board was given or may be given, which decides its kind.
     largest: u8,
+    /// By game, unless it was replaced. It is empty after a step, and in a batch that was resumed.
+    unplayed: Vec<Option<Start>>,
+}
+
+/// A game's generator before and after `new` or `restart` last started it.
+#[derive(Clone, Copy)]
+struct Start {
+    before: u64,
+    after: u64,
 }
 
 fn largest_of(exponents: &[u8]) -> u8 {
@@ -65,6 +74,9 @@ impl Batch {
         let cells = Board::new(rows, columns).or(Err(BatchError::Shape))?.empty_count();
         ensure_room(games.len(), cells)?;
         let mut batch = Self::resume(rows, columns, &vec![0; games.len() * cells], games)?;
+        ensure_room(batch.games.len(), size_of::<Option<Start>>())?;
+        let start = |game: &BatchGame| Start { before: game.generator, after: game.generator };
+        batch.unplayed = batch.games.iter().map(start).map(Some).collect();
         (0..batch.games.len()).try_for_each(|index| batch.restart(index, None))?;
         Ok(batch)
     }
@@ -88,7 +100,7 @@ impl Batch {
         let largest = largest_of(exponents);
         let boards = boards_for(&empty, exponents, largest)?;
         boards.find_legal_moves(&mut games);
-        Ok(Self { empty, boards, games, rules: Rules::default(), largest })
+        Ok(Self { empty, boards, games, rules: Rules::default(), largest, unplayed: Vec::new() })
     }
 
     /// Makes a move that changes nothing end its game. By default it is passed over, up to
@@ -105,11 +117,14 @@ impl Batch {
         self
     }
 
-    /// Sets the tiles that spawn from now on. For games that start with them, [`restart`](Self::restart) each.
+    /// Sets the tiles that spawn from now on. Until the first step, the games of a [new](Self::new)
+    /// batch also start with them, each from its own seed, except those that were replaced.
     pub fn odds(&mut self, odds: SpawnOdds) -> &mut Self {
         self.largest =
             odds.exponents().fold(self.largest, |most, (exponent, _)| most.max(exponent));
         self.rules.odds = (odds != SpawnOdds::default()).then_some(odds);
+        // A small board holds any tile that spawns, so it need not widen before a step.
+        self.restart_unplayed();
         self
     }
 
@@ -127,11 +142,12 @@ impl Batch {
 
     /// Makes each game that starts from now on draw one of these boards, with its own generator and
     /// a score of 0. They lie one after another. With none, a game starts with two spawned tiles.
-    /// For the first games to draw one too, [`restart`](Self::restart) each.
+    /// Games that were not played yet draw one too, as with [`odds`](Self::odds).
     ///
     /// # Errors
     ///
-    /// Unless these are whole and valid boards, each with a legal move.
+    /// Unless these are whole and valid boards, each with a legal move, or if the system refuses
+    /// the memory.
     pub fn start_boards(&mut self, exponents: &[u8]) -> Result<&mut Self, BatchError> {
         check_length(exponents.len().next_multiple_of(self.cells()), exponents.len())?;
         for (index, board) in self.checked(exponents).enumerate() {
@@ -141,7 +157,9 @@ impl Batch {
         }
         ensure_room(exponents.len(), 1)?;
         self.largest = self.largest.max(largest_of(exponents));
+        self.widen()?;
         self.rules.starts = exponents.to_vec();
+        self.restart_unplayed();
         Ok(self)
     }
 
@@ -168,6 +186,7 @@ impl Batch {
             indices.iter().zip(exponents.chunks(self.cells())).zip(games)
         {
             self.games[index] = game;
+            self.unplayed.get_mut(index).map(Option::take);
             self.boards.replace(index, &mut self.games[index], cells);
         }
         Ok(())
@@ -181,8 +200,16 @@ impl Batch {
     pub fn restart(&mut self, index: usize, seed: Option<u64>) -> Result<(), BatchError> {
         self.widen()?;
         let game = self.games.get_mut(index).ok_or(BatchError::NoSuchGame(index))?;
-        *game = seed.map_or(*game, BatchGame::seeded);
+        let start = self.unplayed.get_mut(index).and_then(Option::as_mut);
+        // A start board takes fewer random numbers than two spawns. Going on from `after` keeps the
+        // next game the same, whether or not a setting has started this one again.
+        let standing = start.as_ref().map_or(game.generator, |start| start.after);
+        let before = seed.map_or(standing, |seed| BatchGame::seeded(seed).generator);
+        game.generator = before;
         self.boards.restart(index, game, &self.rules);
+        if let Some(start) = start {
+            *start = Start { before, after: game.generator };
+        }
         Ok(())
     }
 
@@ -194,6 +221,7 @@ impl Batch {
     pub fn step(&mut self, moves: &[Direction]) -> Result<(), BatchError> {
         check_length(self.games.len(), moves.len())?;
         self.widen()?;
+        self.unplayed.clear();
         if self.boards.step(&mut self.games, moves, &self.rules) {
             self.largest = LAST_SMALL;
         }
@@ -215,6 +243,15 @@ impl Batch {
         check_length(self.games.len() * self.cells(), exponents.len())?;
         self.boards.write_exponents(exponents);
         Ok(())
+    }
+
+    fn restart_unplayed(&mut self) {
+        for (index, (game, start)) in self.games.iter_mut().zip(&self.unplayed).enumerate() {
+            if let Some(start) = start {
+                game.generator = start.before;
+                self.boards.restart(index, game, &self.rules);
+            }
+        }
     }
 
     fn cells(&self) -> usize {
