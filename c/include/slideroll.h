@@ -5,7 +5,7 @@
 //   result, except that a new handle is set to NULL.
 // - You own every buffer, and no pointer is kept after a call. A pointer must be valid for the length
 //   that comes with it, and must not overlap one that is written. Text is UTF-8 and ends in a NUL.
-// - NULL is refused, except by the functions that free a handle.
+// - NULL is refused, except by the functions that free a handle, and by slideroll_cancel_watch().
 // - Any number of threads may share a handle that a function takes as const. One at a time may use
 //   any other.
 
@@ -33,7 +33,19 @@ typedef enum SliderollStatus {
   SLIDEROLL_STATUS_OUT_OF_MEMORY = 7,
   // A bug in the library. Free the handles that the call had.
   SLIDEROLL_STATUS_INTERNAL = 8,
+  // The flag that this thread watches was set.
+  SLIDEROLL_STATUS_CANCELLED = 9,
 } SliderollStatus;
+
+// What the values of a hint are. Later versions may add kinds, whose values are an order too.
+typedef enum SliderollValues {
+  // They compare only with each other.
+  SLIDEROLL_VALUES_ORDER = 0,
+  // The chance of making the goal, by the rules of a table's formation.
+  SLIDEROLL_VALUES_CHANCE = 1,
+  // The score to come, with the move's own reward.
+  SLIDEROLL_VALUES_SCORE = 2,
+} SliderollValues;
 
 // The numbers of the moves. For the die, north is up.
 typedef enum SliderollDirection {
@@ -55,6 +67,11 @@ typedef enum SliderollFace {
 
 // Games of one shape. Each depends only on its seed and its moves, in this and every later version.
 typedef struct SliderollBatch SliderollBatch;
+
+// A flag that any thread may set, to stop the work of the threads that watch it. A search or a hint
+// then gives its best so far as `stopped`. A build, or a probe that has to work its board out, fails
+// with SLIDEROLL_STATUS_CANCELLED.
+typedef struct SliderollCancel SliderollCancel;
 
 // The tables that make play on 4x4 with the real game's odds far stronger.
 typedef struct SliderollEndgames SliderollEndgames;
@@ -123,7 +140,7 @@ typedef struct SliderollPlay {
   uint64_t tile;
   // No larger tile can be made. It is above `tile` only if the search was stopped.
   uint64_t upper_bound;
-  // Whether a limit ended the search. The moves may then not be the fewest.
+  // Whether a limit or a cancel flag ended the search. The moves may then not be the fewest.
   bool stopped;
   // How many of the moves are set.
   size_t length;
@@ -162,9 +179,16 @@ typedef struct SliderollHint {
   uint64_t nodes;
   // Whether the values are a table's.
   bool from_table;
-  // Whether a limit ended the search.
+  // Whether a limit or a cancel flag ended the search.
   bool stopped;
 } SliderollHint;
+
+// How to read the values of a hint.
+typedef struct SliderollMeaning {
+  enum SliderollValues values;
+  // The face value whose chance they are, or 0 if they are no chance.
+  uint64_t goal;
+} SliderollMeaning;
 
 // A board after a move, before any tile spawns. A move that is not legal leaves the board as it was.
 typedef struct SliderollAfterstate {
@@ -257,6 +281,18 @@ enum SliderollStatus slideroll_best_play(struct SliderollGrid board,
                                          size_t threads,
                                          struct SliderollPlay *result);
 
+// Makes a flag that is not set.
+enum SliderollStatus slideroll_cancel_new(struct SliderollCancel **cancel);
+
+// Makes this thread's later calls watch the flag, in place of any other, or with NULL watch none. That
+// covers the threads that such a call starts. The thread keeps the flag alive.
+void slideroll_cancel_watch(const struct SliderollCancel *cancel);
+
+// Sets or clears the flag. The library never clears it.
+enum SliderollStatus slideroll_cancel_set(const struct SliderollCancel *cancel, bool is_set);
+
+void slideroll_cancel_free(struct SliderollCancel *cancel);
+
 // The puzzle's start: the top left cell, heading east, with 1 on top, 2 to the north and 3 to the east.
 struct SliderollPose slideroll_dice_start(void);
 
@@ -309,10 +345,17 @@ enum SliderollStatus slideroll_player_hint(struct SliderollPlayer *player,
                                            struct SliderollGrid board,
                                            struct SliderollHint *result);
 
+// The same hint, and what its values are.
+enum SliderollStatus slideroll_player_hint_with_meaning(struct SliderollPlayer *player,
+                                                        struct SliderollGrid board,
+                                                        struct SliderollHint *result,
+                                                        struct SliderollMeaning *meaning);
+
 void slideroll_player_free(struct SliderollPlayer *player);
 
 // Opens the tables in a folder. With `build`, those that are missing or damaged are built on that many
 // threads, or with 0 on all cores: 1.2 GB, and a minute of processor time. Without, nothing is written.
+// A table that a hint finds damaged is built again under the cancel flag that this call watched.
 enum SliderollStatus slideroll_endgames_open(const char *folder,
                                              bool build,
                                              size_t threads,

@@ -5,8 +5,9 @@ use std::mem::MaybeUninit;
 use std::slice;
 use std::time::Duration;
 
-use engine::tiles::{Board, SpawnOdds, TileBoard};
+use engine::tiles::{self, Board, SpawnOdds, TileBoard};
 
+use crate::cancel::watched;
 use crate::status::{Result, Status, invalid, not_null};
 
 /// The numbers of the moves. For the die, north is up.
@@ -127,13 +128,23 @@ impl Odds {
 }
 
 impl Limits {
-    pub fn time(&self) -> Result<Option<Duration>> {
+    pub fn checked(&self) -> Result<tiles::Limits> {
         if self.seconds.is_nan() || self.seconds < 0.0 {
             return Err(invalid(format_args!("seconds is {}, not 0 or more", self.seconds)));
         }
+        let mut limits = limits_of(self.memory);
         // A limit too long for a `Duration` is none.
-        Ok(nonzero(self.seconds).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
+        limits.time = nonzero(self.seconds).and_then(|time| Duration::try_from_secs_f64(time).ok());
+        limits.nodes = nonzero(self.nodes);
+        Ok(limits)
     }
+}
+
+/// A cap in bytes, or 0 for the default, and the flag that this thread watches.
+pub fn limits_of(memory: usize) -> tiles::Limits {
+    let mut limits = tiles::Limits::default();
+    (limits.memory, limits.cancel) = (nonzero(memory), watched());
+    limits
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use engine::tiles::{Board, Outcome, Solver};
 
-use crate::arguments::{Grid, Limits, nonzero};
+use crate::arguments::{Grid, Limits};
 use crate::status::{Result, Status, call_into, invalid};
 
 /// The best tile, and moves that make it.
@@ -14,7 +14,7 @@ pub struct Play {
     pub tile: u64,
     /// No larger tile can be made. It is above `tile` only if the search was stopped.
     pub upper_bound: u64,
-    /// Whether a limit ended the search. The moves may then not be the fewest.
+    /// Whether a limit or a cancel flag ended the search. The moves may then not be the fewest.
     pub stopped: bool,
     /// How many of the moves are set.
     pub length: usize,
@@ -31,10 +31,7 @@ fn solve(
     let moves =
         moves.try_into().map_err(|_| invalid(format_args!("moves is {moves}, not 0 to 255")))?;
     let mut solver = Solver::new();
-    solver.threads(threads).time_limit(limits.time()?).node_limit(nonzero(limits.nodes));
-    if let Some(bytes) = nonzero(limits.memory) {
-        solver.memory_limit(bytes);
-    }
+    solver.threads(threads).limits(limits.checked()?);
     let outcome = search(&mut solver, board, moves);
     let (play, mut moves) = (outcome.moves.unwrap_or_default(), [0; 255]);
     moves.iter_mut().zip(&play).for_each(|(number, direction)| *number = direction.index() as u8);

@@ -6,6 +6,7 @@
 mod arguments;
 mod batch;
 mod best_tile;
+mod cancel;
 mod dice;
 mod player;
 mod raw;
@@ -27,5 +28,12 @@ mod tests {
             fs::write(PATH, &text).unwrap();
         }
         assert!(fs::read(PATH).unwrap() == text, "run this test with UPDATE_HEADER=1");
+    }
+
+    /// `.ci/c` compiles and runs that example.
+    #[test]
+    fn the_manual_shows_the_whole_example() {
+        let block = format!("```c\n{}```\n", include_str!("../examples/solve.c"));
+        assert!(include_str!("../../docs/c.md").contains(&block));
     }
 }

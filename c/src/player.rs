@@ -8,11 +8,12 @@ use std::time::Duration;
 use engine::tiles::{self, EndgameError, HintError, Source};
 
 use crate::arguments::{Grid, Limits, Odds, nonzero, text};
-use crate::status::{Error, Status, call, call_into, call_new, invalid, not_null};
+use crate::cancel::watched;
+use crate::status::{Error, Result, Status, call, call_into, call_new, invalid, not_null};
 use crate::tables::{Table, build_error, builder, numbers_of};
 
 /// Gives hints for boards of any shape. Keep it from move to move, since it owns a cache.
-pub struct Player(tiles::Player);
+pub struct Player(tiles::Player, tiles::Limits);
 
 /// The tables that make play on 4x4 with the real game's odds far stronger.
 pub struct Endgames(Arc<tiles::Endgames>);
@@ -28,8 +29,27 @@ pub struct Hint {
     pub nodes: u64,
     /// Whether the values are a table's.
     pub from_table: bool,
-    /// Whether a limit ended the search.
+    /// Whether a limit or a cancel flag ended the search.
     pub stopped: bool,
+}
+
+/// What the values of a hint are. Later versions may add kinds, whose values are an order too.
+#[repr(C)]
+pub enum Values {
+    /// They compare only with each other.
+    Order = 0,
+    /// The chance of making the goal, by the rules of a table's formation.
+    Chance = 1,
+    /// The score to come, with the move's own reward.
+    Score = 2,
+}
+
+/// How to read the values of a hint.
+#[repr(C)]
+pub struct Meaning {
+    pub values: Values,
+    /// The face value whose chance they are, or 0 if they are no chance.
+    pub goal: u64,
 }
 
 fn endgame_error(error: EndgameError) -> Error {
@@ -57,14 +77,11 @@ pub extern "C" fn slideroll_player_new(
 ) -> Status {
     call_new(player, || {
         let mut player = tiles::Player::new();
-        player.odds(odds.checked()?).time_limit(limits.time()?).node_limit(nonzero(limits.nodes));
+        player.odds(odds.checked()?);
         if let Some(nodes) = nonzero(effort) {
             player.effort(nodes);
         }
-        if let Some(bytes) = nonzero(limits.memory) {
-            player.memory_limit(bytes);
-        }
-        Ok(Player(player))
+        Ok(Player(player, limits.checked()?))
     })
 }
 
@@ -103,6 +120,21 @@ pub extern "C" fn slideroll_player_think(player: Option<&mut Player>, seconds: f
     })
 }
 
+fn hint(player: Option<&mut Player>, board: &tiles::Board) -> Result<(Hint, Meaning)> {
+    let Player(player, limits) = not_null(player, "player")?;
+    // A player may have moved to another thread since its last hint.
+    limits.cancel = watched();
+    let hint = player.limits(limits.clone()).best_move(board).map_err(hint_error)?;
+    let meaning = match hint.meaning {
+        tiles::Meaning::Chance { goal } => Meaning { values: Values::Chance, goal },
+        tiles::Meaning::Score => Meaning { values: Values::Score, goal: 0 },
+        _ => Meaning { values: Values::Order, goal: 0 },
+    };
+    let (from_table, stopped) = (hint.source == Source::Table, hint.stopped.is_some());
+    let (direction, values) = numbers_of(hint.best, hint.values);
+    Ok((Hint { direction, values, nodes: hint.nodes, from_table, stopped }, meaning))
+}
+
 /// Searches on the calling thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_player_hint(
@@ -112,11 +144,24 @@ pub unsafe extern "C" fn slideroll_player_hint(
 ) -> Status {
     call_into(result, || {
         // SAFETY: the caller promises that the cells are valid.
-        let board = unsafe { board.board() }?;
-        let hint = not_null(player, "player")?.0.best_move(&board).map_err(hint_error)?;
-        let (from_table, stopped) = (hint.source == Source::Table, hint.stopped.is_some());
-        let (direction, values) = numbers_of(hint.best, hint.values);
-        Ok(Hint { direction, values, nodes: hint.nodes, from_table, stopped })
+        Ok(hint(player, &unsafe { board.board() }?)?.0)
+    })
+}
+
+/// The same hint, and what its values are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn slideroll_player_hint_with_meaning(
+    player: Option<&mut Player>,
+    board: Grid,
+    result: Option<&mut MaybeUninit<Hint>>,
+    meaning: Option<&mut MaybeUninit<Meaning>>,
+) -> Status {
+    call_into(result, || {
+        let place = not_null(meaning, "meaning")?;
+        // SAFETY: the caller promises that the cells are valid.
+        let (hint, meaning) = hint(player, &unsafe { board.board() }?)?;
+        place.write(meaning);
+        Ok(hint)
     })
 }
 
@@ -127,6 +172,7 @@ pub extern "C" fn slideroll_player_free(player: Option<Box<Player>>) {
 
 /// Opens the tables in a folder. With `build`, those that are missing or damaged are built on that many
 /// threads, or with 0 on all cores: 1.2 GB, and a minute of processor time. Without, nothing is written.
+/// A table that a hint finds damaged is built again under the cancel flag that this call watched.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_endgames_open(
     folder: *const c_char,

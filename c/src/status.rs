@@ -26,6 +26,8 @@ pub enum Status {
     OutOfMemory = 7,
     /// A bug in the library. Free the handles that the call had.
     Internal = 8,
+    /// The flag that this thread watches was set.
+    Cancelled = 9,
 }
 
 pub struct Error(Status, String);

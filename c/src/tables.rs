@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use engine::tiles::tablebase::{self, BuildError, FileError, Formation, ProbeError, TableBuilder};
 
-use crate::arguments::{Grid, Odds, nonzero, text};
+use crate::arguments::{Grid, Odds, limits_of, nonzero, text};
 use crate::status::{Error, Status, call, call_into, call_new, invalid, not_null};
 
 /// The exact value of every move on a small board, or in an endgame formation.
@@ -42,10 +42,7 @@ pub fn numbers_of(best: Option<engine::Direction>, values: [Option<f64>; 4]) -> 
 
 pub fn builder(threads: usize, memory: usize) -> TableBuilder {
     let mut builder = TableBuilder::new();
-    builder.threads(threads);
-    if let Some(bytes) = nonzero(memory) {
-        builder.memory_limit(bytes);
-    }
+    builder.threads(threads).limits(limits_of(memory));
     builder
 }
 
@@ -54,6 +51,7 @@ pub fn build_error(error: BuildError) -> Error {
         BuildError::TooLarge { .. } | BuildError::OutOfMemory { .. } => {
             Status::OutOfMemory.because(error)
         }
+        BuildError::Cancelled => Status::Cancelled.because(error),
         _ => invalid(error),
     }
 }
@@ -144,9 +142,11 @@ pub unsafe extern "C" fn slideroll_table_probe(
     call_into(result, || {
         // SAFETY: the caller promises that the cells are valid.
         let board = unsafe { board.board() }?;
-        let probe = not_null(table, "table")?.0.probe(&board).map_err(|error| match error {
+        let probe = not_null(table, "table")?.0.probe_within(&board, &limits_of(0));
+        let probe = probe.map_err(|error| match error {
             ProbeError::File(_) => Status::File.because(error),
             ProbeError::OutOfMemory => Status::OutOfMemory.because(error),
+            ProbeError::Stopped(_) => Status::Cancelled.because(error),
             _ => Status::NotInTable.because(error),
         })?;
         let (direction, values) = numbers_of(probe.best, probe.values);

@@ -1,12 +1,17 @@
-// The best tile, the player and tables: searches [ENDGAMES]. With a folder, the endgame tables are built too.
+// The best tile, the player, tables and cancelling: searches [ENDGAMES]. With a folder, the endgame tables are built too.
+
+#define _POSIX_C_SOURCE 200809L
 
 #include <math.h>
 #include <pthread.h>
+#include <time.h>
 
 #include "expect.h"
 
 static const uint8_t BOARD[] = {1, 0, 1, 2, 0, 0, 0, 3, 4, 0, 0, 0, 5, 0, 2, 0};
 static const uint8_t OVER[] = {1, 2, 2, 1};
+
+static uint8_t crowded[400];
 
 static void best_tiles(void) {
     SliderollPlay play;
@@ -16,8 +21,6 @@ static void best_tiles(void) {
     OK(slideroll_best_tile(GRID(BOARD, 4, 4), 4, (SliderollLimits){INFINITY, 0, 1}, 2, &play));
     EXPECT(play.tile == 32 && play.length == 0);
 
-    uint8_t crowded[400];
-    for (unsigned cell = 0; cell < 400; cell++) crowded[cell] = 1 + (cell * cell * 2654435761u >> 16) % 10;
     for (int by_time = 0; by_time < 2; by_time++) {
         OK(slideroll_best_tile(GRID(crowded, 20, 20), 25, (SliderollLimits){by_time * 1e-9, !by_time, 0}, 1, &play));
         EXPECT(play.stopped && play.tile < play.upper_bound);
@@ -123,6 +126,9 @@ static void tables(void) {
     OK(slideroll_table_build("2x2", 16, 8, (SliderollOdds){{0, 1}}, 1, 0, &table));
     OK(slideroll_table_info(table, &info));
     EXPECT(info.start_value == 0);
+    // Down is legal, but leaves a sum of 10.
+    OK(slideroll_table_probe(table, GRID(((uint8_t[]){3, 1, 0, 0}), 2, 2), &found));
+    EXPECT(found.direction == -1 && !found.allowed_moves && found.values[DOWN] == 0 && isnan(found.values[UP]));
     slideroll_table_free(table);
 
     FILE *file = fopen(path, "w");
@@ -143,10 +149,117 @@ static void tables(void) {
     slideroll_table_free(table);
 }
 
+static void hints_from_tables(void) {
+    const uint8_t cells[] = {3, 2, 1, 0};
+    SliderollPlayer *player;
+    SliderollTable *table;
+    SliderollProbe found;
+    SliderollHint hint;
+    SliderollMeaning meaning;
+    for (uint64_t goal = 0; goal <= 32; goal += 32) {
+        OK(slideroll_player_new(99, USUAL_ODDS, NO_LIMITS, &player));
+        OK(slideroll_table_build("2x2", goal, 0, USUAL_ODDS, 1, 0, &table));
+        OK(slideroll_table_probe(table, GRID(cells, 2, 2), &found));
+        OK(slideroll_player_use_table(player, table));
+        REFUSES_NULL(slideroll_player_use_table(NULL, table));
+        REFUSES_NULL(slideroll_player_use_table(player, NULL));
+        slideroll_table_free(table);
+        OK(slideroll_player_hint_with_meaning(player, GRID(cells, 2, 2), &hint, &meaning));
+        EXPECT(hint.from_table && hint.direction == found.direction && hint.values[RIGHT] == found.values[RIGHT]);
+        EXPECT(meaning.values == (goal ? SLIDEROLL_VALUES_CHANCE : SLIDEROLL_VALUES_SCORE) && meaning.goal == goal);
+        OK(slideroll_player_hint_with_meaning(player, GRID(BOARD, 4, 4), &hint, &meaning));
+        EXPECT(!hint.from_table && meaning.values == SLIDEROLL_VALUES_ORDER && meaning.goal == 0);
+        REFUSES_NULL(slideroll_player_hint_with_meaning(player, GRID(cells, 2, 2), &hint, NULL));
+        REFUSES_NULL(slideroll_player_hint_with_meaning(player, GRID(cells, 2, 2), NULL, &meaning));
+        slideroll_player_free(player);
+    }
+}
+
+static void thinking(void) {
+    SliderollPlayer *player;
+    SliderollHint hint;
+    OK(slideroll_player_new(1, USUAL_ODDS, (SliderollLimits){0, 5000, 0}, &player));
+    OK(slideroll_player_hint(player, GRID(BOARD, 4, 4), &hint));
+    EXPECT(!hint.stopped && hint.nodes < 5000);
+    // With an hour in place of that effort, the search goes on to the node limit.
+    OK(slideroll_player_think(player, 3600));
+    OK(slideroll_player_hint(player, GRID(BOARD, 4, 4), &hint));
+    EXPECT(hint.stopped && hint.nodes >= 5000);
+    OK(slideroll_player_think(player, 0));
+    OK(slideroll_player_hint(player, GRID(BOARD, 4, 4), &hint));
+    EXPECT(!hint.stopped && hint.direction >= 0);
+    REFUSED(slideroll_player_think(player, -1), INVALID_ARGUMENT, "seconds");
+    REFUSED(slideroll_player_think(player, NAN), INVALID_ARGUMENT, "seconds");
+    REFUSES_NULL(slideroll_player_think(NULL, 1));
+    slideroll_player_free(player);
+}
+
+// Gives the flag back if it was set, and this thread, which watches none, can still build a table. The pause lets
+// the other thread's search begin, though the results are the same if it has not.
+static void *cancel_soon(void *cancel) {
+    SliderollTable *table = NULL;
+    nanosleep(&(struct timespec){0, 20000000}, NULL);
+    bool failed = slideroll_cancel_set(cancel, true) || slideroll_table_build("2x2", 8, 0, USUAL_ODDS, 1, 0, &table);
+    slideroll_table_free(table);
+    return failed ? NULL : cancel;
+}
+
+static void cancelling(void) {
+    // No game makes two 16s with nothing beside them, so a probe has to work this out.
+    const uint8_t unreached[] = {4, 0, 0, 4};
+    SliderollCancel *cancel;
+    SliderollPlayer *player;
+    SliderollTable *table, *refused;
+    SliderollEndgames *endgames;
+    SliderollPlay play;
+    SliderollHint hint;
+    SliderollProbe found;
+    OK(slideroll_player_new(UINT64_MAX, USUAL_ODDS, NO_LIMITS, &player));
+    OK(slideroll_cancel_new(&cancel));
+    slideroll_cancel_watch(cancel);
+    OK(slideroll_table_build("2x2", 64, 0, USUAL_ODDS, 1, 0, &table));
+
+    // Only the flag can end these searches.
+    for (int search = 0; search < 3; search++) {
+        pthread_t thread;
+        void *result;
+        OK(slideroll_cancel_set(cancel, false));
+        OK(slideroll_table_probe(table, GRID(unreached, 2, 2), &found));
+        EXPECT(!pthread_create(&thread, NULL, cancel_soon, cancel));
+        if (search < 2) {
+            OK((search ? slideroll_best_play : slideroll_best_tile)(GRID(crowded, 20, 20), 60, NO_LIMITS, 1 + search, &play));
+            EXPECT(play.stopped && play.tile < play.upper_bound);
+        } else {
+            OK(slideroll_player_hint(player, GRID(BOARD, 4, 4), &hint));
+            EXPECT(hint.stopped && hint.direction >= 0);
+        }
+        EXPECT(!pthread_join(thread, &result) && result);
+    }
+
+    // The thread keeps the flag, which is still set.
+    slideroll_cancel_free(cancel);
+    REFUSED(slideroll_table_build("2x3", 0, 0, USUAL_ODDS, 2, 0, &refused), CANCELLED, "cancelled");
+    REFUSED(slideroll_table_probe(table, GRID(unreached, 2, 2), &found), CANCELLED, "cancelled");
+    REFUSED(slideroll_endgames_open("cancelled", true, 1, &endgames), CANCELLED, "cancelled");
+    EXPECT(!refused && !endgames && !remove("cancelled"));
+    slideroll_cancel_watch(NULL);
+    OK(slideroll_table_probe(table, GRID(unreached, 2, 2), &found));
+
+    REFUSES_NULL(slideroll_cancel_new(NULL));
+    REFUSES_NULL(slideroll_cancel_set(NULL, true));
+    slideroll_cancel_free(NULL);
+    slideroll_table_free(table);
+    slideroll_player_free(player);
+}
+
 int main(int count, char **arguments) {
+    for (unsigned cell = 0; cell < 400; cell++) crowded[cell] = 1 + (cell * cell * 2654435761u >> 16) % 10;
     best_tiles();
     hints();
     tables();
+    hints_from_tables();
+    thinking();
+    cancelling();
     if (count > 1) hints_from_endgames(arguments[1]);
     return failures > 0;
 }
