@@ -1,6 +1,5 @@
 //! The library against its naive twins, through the public API.
 
-mod api;
 mod batch;
 mod boards;
 mod dice;
@@ -26,3 +25,4 @@ mod small_boards;
 mod stops;
 mod table_files;
 mod tablebase;
+mod traits;

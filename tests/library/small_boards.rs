@@ -21,6 +21,7 @@ fn assert_slides_agree<const R: usize, const C: usize>(small: SmallBoard<R, C>) 
     }
     let one_by_one = (!overflows).then(|| Direction::ALL.map(|to| small.slide(to).unwrap()));
     assert_eq!(small.slides().ok(), one_by_one);
+    assert!(one_by_one.is_none_or(|slides| MoveSet::legal_in(&slides) == small.legal_moves()));
 }
 
 #[test]

@@ -321,3 +321,11 @@ fn progress_is_reported_and_can_cancel() {
     assert_eq!(builder.build(&formation("3x3", 0)).unwrap_err(), BuildError::Cancelled);
     assert!(matches!(reports.lock().unwrap()[..], [done] if done < 0.01));
 }
+
+#[test]
+fn a_formation_made_cell_by_cell_equals_its_drawing() {
+    let cell = slideroll::Cell::new;
+    let made = Formation::new(2, 3).unwrap().with_locked(cell(0, 0)).unwrap();
+    let made = made.with_cap(cell(1, 2), 4).unwrap().with_goal_cell(cell(0, 1)).unwrap();
+    assert_eq!(made, "X * . / . . 4".parse().unwrap());
+}
