@@ -110,15 +110,16 @@ fn reading_is_interrupted() {
     }
 }
 
+/// A caught abort would pass a crash off as an orderly end.
 #[test]
-fn an_abort_ends_the_command_as_a_crash() {
-    use std::os::unix::process::ExitStatusExt;
-
-    let mut running = start("", &["tiles"], None);
-    running.signal("ABRT");
-    // Waiting would first close its input.
-    let _input = running.child.stdin.take();
-    assert_eq!(running.child.wait().unwrap().signal(), Some(6));
+fn only_check_catches_quit_and_nothing_catches_an_abort() {
+    const INT_QUIT_ABRT: [u32; 3] = [2, 3, 6];
+    for (arguments, expected) in [("tiles", [true, false, false]), (SLEEPER, [true, true, false])] {
+        let running = start("", &words(arguments), None);
+        let mask = u64::from_str_radix(&status(running.child.id(), "SigCgt"), 16).unwrap();
+        running.interrupt("INT");
+        assert_eq!(INT_QUIT_ABRT.map(|signal| mask >> (signal - 1) & 1 == 1), expected);
+    }
 }
 
 #[test]

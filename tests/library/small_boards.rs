@@ -85,17 +85,26 @@ fn assert_shape_agrees<const R: usize, const C: usize>() {
 }
 
 #[test]
-fn every_shape_agrees_with_the_general_board() {
+fn small_shapes_agree_with_the_general_board() {
     fn with_rows<const R: usize>() {
         assert_shape_agrees::<R, 1>();
         assert_shape_agrees::<R, 2>();
         assert_shape_agrees::<R, 3>();
         assert_shape_agrees::<R, 4>();
     }
-    with_rows::<1>();
-    with_rows::<2>();
-    with_rows::<3>();
-    with_rows::<4>();
+    if const { option_env!("ALL_SHAPES").is_some() } {
+        with_rows::<1>();
+        with_rows::<2>();
+        with_rows::<3>();
+        with_rows::<4>();
+    } else {
+        // Each length of row and of column, and a square that does not fill the word.
+        assert_shape_agrees::<1, 2>();
+        assert_shape_agrees::<2, 3>();
+        assert_shape_agrees::<3, 1>();
+        assert_shape_agrees::<3, 3>();
+        assert_shape_agrees::<4, 4>();
+    }
 }
 
 #[test]

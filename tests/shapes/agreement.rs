@@ -142,20 +142,31 @@ pub fn on_plain_rows(rows: &Rows, random: u64) -> Results<Rows> {
 
 type OnBoard = fn(&Rows, u64) -> Option<Results<Rows>>;
 
-const fn fixed_with_rows<const R: usize>() -> [OnBoard; 8] {
+/// For each number of rows, the columns of one shape. So each length of line, which picks the kernel,
+/// comes once as a row and once as a column. The squares have the symmetries that transpose.
+const SPREAD: [usize; 8] = [7, 3, 6, 4, 5, 2, 1, 8];
+
+/// Each shape takes seconds to compile, so a plain `cargo test` has only the spread.
+const ALL_SHAPES: bool = cfg!(fuzzing) || option_env!("ALL_SHAPES").is_some();
+
+const fn fixed<const R: usize, const C: usize>() -> Option<OnBoard> {
+    if ALL_SHAPES || SPREAD[R - 1] == C { Some(on_board::<FixedBoard<R, C>>) } else { None }
+}
+
+const fn fixed_with_rows<const R: usize>() -> [Option<OnBoard>; 8] {
     [
-        on_board::<FixedBoard<R, 1>>,
-        on_board::<FixedBoard<R, 2>>,
-        on_board::<FixedBoard<R, 3>>,
-        on_board::<FixedBoard<R, 4>>,
-        on_board::<FixedBoard<R, 5>>,
-        on_board::<FixedBoard<R, 6>>,
-        on_board::<FixedBoard<R, 7>>,
-        on_board::<FixedBoard<R, 8>>,
+        fixed::<R, 1>(),
+        fixed::<R, 2>(),
+        fixed::<R, 3>(),
+        fixed::<R, 4>(),
+        fixed::<R, 5>(),
+        fixed::<R, 6>(),
+        fixed::<R, 7>(),
+        fixed::<R, 8>(),
     ]
 }
 
-const FIXED: [[OnBoard; 8]; 8] = [
+const FIXED: [[Option<OnBoard>; 8]; 8] = [
     fixed_with_rows::<1>(),
     fixed_with_rows::<2>(),
     fixed_with_rows::<3>(),
@@ -166,11 +177,11 @@ const FIXED: [[OnBoard; 8]; 8] = [
     fixed_with_rows::<8>(),
 ];
 
-/// Checks the general board, and the fixed one if the shape allows.
+/// Checks the general board, and the fixed one if its shape is compiled.
 pub fn assert_boards_agree(rows: &Rows, random: u64) {
     let expected = Some(on_plain_rows(rows, random));
     assert_eq!(on_board::<Board>(rows, random), expected, "general board {rows:?}");
-    if let Some(on_fixed) = FIXED.get(rows.len() - 1).and_then(|by| by.get(rows[0].len() - 1)) {
+    if let Some(on_fixed) = FIXED.get(rows.len() - 1).and_then(|by| *by.get(rows[0].len() - 1)?) {
         let expected = expected.filter(|_| !rows.concat().contains(&1));
         assert_eq!(on_fixed(rows, random), expected, "fixed board {rows:?}");
     }

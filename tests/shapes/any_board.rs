@@ -1,5 +1,5 @@
 //! Every kind of board behind one trait object, with plain rows for results. Only these few lines
-//! are compiled for each of the 64 shapes. The fuzzers use this file too.
+//! are compiled for each shape. The fuzzers use this file too.
 
 use slideroll::tiles::{Board, MoveSet, SpawnOdds, Symmetry, TileBoard, Tuple};
 use slideroll::{Cell, Direction};

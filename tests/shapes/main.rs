@@ -1,5 +1,5 @@
-//! Every shape of every board against plain rows. So many shapes take a while to compile, which is
-//! why these tests stand apart.
+//! Every kind of board against plain rows. These tests stand apart since they take a while to
+//! compile: a spread of the fixed shapes, or all 64 with `ALL_SHAPES` set.
 
 mod agreement;
 mod any_board;
