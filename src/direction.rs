@@ -101,16 +101,6 @@ impl Direction {
     pub const fn compass_letter(self) -> char {
         ['W', 'N', 'E', 'S'][self.index()]
     }
-
-    /// The direction with this [`letter`](Self::letter), in either case.
-    pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| direction.letter().eq_ignore_ascii_case(&letter))
-    }
-
-    /// The direction with this [`compass_letter`](Self::compass_letter), in either case.
-    pub fn from_compass_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|heading| heading.compass_letter().eq_ignore_ascii_case(&letter))
-    }
 }
 
 impl fmt::Display for Direction {

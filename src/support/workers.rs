@@ -6,7 +6,7 @@ use std::{panic, thread};
 use crate::support::memory::has_room;
 
 /// More than these only take memory.
-const MOST_THREADS: usize = 256;
+pub(crate) const MOST_THREADS: usize = 256;
 
 /// This many threads, or for 0 one for each core.
 pub fn threads_or_cores(threads: usize) -> usize {

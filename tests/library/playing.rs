@@ -137,8 +137,10 @@ fn a_failed_batch_says_how_far_it_came() {
 fn weights_become_probabilities() {
     let odds = |weights: &[(u64, f64)]| SpawnOdds::from_weights(weights);
     assert_eq!(odds(&[(4, 1.0), (16, 0.0), (2, 9.0)]), Ok(SpawnOdds::default()));
-    assert_eq!(SpawnOdds::with_fours(0.1), Some(SpawnOdds::default()));
-    assert_eq!(odds(&[(2, f64::MAX), (4, f64::MAX)]).ok(), SpawnOdds::with_fours(0.5));
+    assert_eq!(
+        odds(&[(2, f64::MAX), (4, f64::MAX)]).unwrap(),
+        odds(&[(2, 0.5), (4, 0.5)]).unwrap()
+    );
     let thirds = odds(&[(2, 1.0), (8, 7.0), (64, 0.3)]).unwrap();
     assert_eq!(odds(&thirds.tiles().collect::<Vec<_>>()), Ok(thirds));
 

@@ -138,7 +138,8 @@ fn a_stopped_search_brackets_the_answer_with_a_true_play() {
 fn a_stop_at_any_node_leaves_a_true_play() {
     let board =
         "4 2 8 8 2 / 32 64 64 2 16 / 32 2 2 2 4 / 2 4 2 2 4 / 16 4 2 32 32".parse().unwrap();
-    let play = "DLDLULUL".chars().map(|letter| Direction::from_letter(letter).unwrap()).collect();
+    let play =
+        "D L D L U L U L".split(' ').map(|letter| letter.parse::<Direction>().unwrap()).collect();
     let mut solver = Solver::new();
     let mut stops = assert_every_stop_is_true(solver.threads(1), (&board, 10), &(256, play), 1);
     assert!(stops > 512);

@@ -61,7 +61,8 @@ fn assert_shape_agrees<const R: usize, const C: usize>() {
         let (canonical, symmetry) = small.canonical();
         assert_eq!((canonical.into(), symmetry), general.canonical());
 
-        let (odds, rng) = (SpawnOdds::with_fours(0.5).unwrap(), &mut RandomFn(|| random));
+        let (odds, rng) =
+            (SpawnOdds::from_weights(&[(2, 1.0), (4, 1.0)]).unwrap(), &mut RandomFn(|| random));
         let spawned = small.spawn(odds, rng).map(Board::from);
         assert_eq!(spawned, general.spawn(odds, rng));
         assert!(
@@ -126,9 +127,6 @@ fn what_does_not_fit_is_refused() {
             Err(BoardError::TileOutOfRange(tile))
         );
     }
-    for probability in [-0.1, 1.1, f64::NAN] {
-        assert_eq!(SpawnOdds::with_fours(probability), None);
-    }
 }
 
 #[test]
@@ -152,9 +150,9 @@ fn a_full_board_has_no_spawn_and_certain_odds_have_one_tile() {
     let full: SmallBoard<1, 2> = "2 4".parse().unwrap();
     assert_eq!(full.spawn(SpawnOdds::default(), &mut seeded(1)), None);
     assert_eq!(full.spawns(SpawnOdds::default()).count(), 0);
-    for (probability, tile) in [(0.0, 2), (1.0, 4)] {
+    for tile in [2, 4] {
         let (empty, odds) =
-            (SmallBoard::<1, 1>::new(), SpawnOdds::with_fours(probability).unwrap());
+            (SmallBoard::<1, 1>::new(), SpawnOdds::from_weights(&[(tile, 1.0)]).unwrap());
         assert_eq!(empty.spawns(odds).map(|spawn| spawn.tile).collect::<Vec<_>>(), [tile]);
         assert!(
             (0..99).all(|seed| empty.spawn(odds, &mut seeded(seed)).unwrap().tile_sum() == tile)

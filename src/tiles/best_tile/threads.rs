@@ -1,8 +1,8 @@
 //! How other threads help a search.
 //!
-//! The calling thread can do all the work itself. It *invites* others, and at the end waits only
-//! for those that came, on a plain lock. So a search ends on time if the pool is busy, if threads
-//! are refused, or if they were lost in a `fork`; and it never runs its caller's other jobs.
+//! The calling thread can do all the work itself. It *invites* a pool's threads, and at the end waits
+//! only for those that came, on a plain lock. So a search ends on time if the pool is busy or was
+//! lost in a `fork`, and it never runs its caller's other jobs.
 
 use std::any::Any;
 use std::cell::Cell;
@@ -12,10 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use std::thread;
 
 use crate::support::lock::lock;
-use crate::support::memory::has_room;
-
-/// More than this only contend for the table.
-const MOST_THREADS: usize = 256;
+use crate::support::workers::{MOST_THREADS, with_helpers};
 
 /// Where the helpers come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,30 +45,30 @@ impl Helpers {
         count
     }
 
-    /// Runs `work` on this thread and on any helpers that come before it returns here, and waits
-    /// for those. Afterwards nothing holds `work`. A helper's panic goes on in this thread.
+    /// Runs `work` on this thread and on any helpers that come, and waits for those.
+    /// Afterwards nothing holds `work`. A helper's panic goes on in this thread.
     pub(super) fn run(self, work: impl Fn() + Send + Sync + 'static) {
+        if let Self::Own(count) = self {
+            with_helpers(count, &work, |started| {
+                // A new thread is often queued behind its parent, so the parent gives way to each.
+                (0..started).for_each(|_| thread::yield_now());
+                work();
+            });
+            return;
+        }
         let invitation = Arc::new(Invitation {
             work: RwLock::new(Some(Box::new(work))),
             panic: Mutex::new(None),
         });
         for _ in 0..self.count() {
             let invitation = invitation.clone();
-            let help = move || {
+            rayon::spawn(move || {
                 // A progress report that waits on rayon may run this job on a thread that is in the
                 // middle of the work, and that would then wait for itself.
                 if !IS_AT_WORK.get() {
                     invitation.accept();
                 }
-            };
-            match self {
-                Self::Pool(_) => rayon::spawn(help),
-                // A new thread is often queued behind its parent, so the parent gives way once.
-                Self::Own(_) if has_room(0) && thread::Builder::new().spawn(help).is_ok() => {
-                    thread::yield_now()
-                }
-                Self::Own(_) => break,
-            }
+            });
         }
         invitation.accept();
         *invitation.work.write().unwrap_or_else(PoisonError::into_inner) = None;

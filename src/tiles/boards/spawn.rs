@@ -49,15 +49,6 @@ pub enum OddsError {
 }
 
 impl SpawnOdds {
-    /// Odds that give a 4 with this probability and otherwise a 2, or `None` unless it is from 0
-    /// to 1.
-    #[inline]
-    pub fn with_fours(probability: f64) -> Option<Self> {
-        (0.0..=1.0)
-            .contains(&probability)
-            .then(|| Self::from_chances(&[(1, 1.0 - probability), (2, probability)]))
-    }
-
     /// Odds in proportion to a weight for each tile.
     ///
     /// # Errors

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 use clap::{Args, value_parser};
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::HumanCount;
 use slideroll::support::plural::counted;
 use slideroll::text::Cells;
 use slideroll::tiles::{Board, HintError, TileBoard};
@@ -21,7 +21,7 @@ use crate::shared::exit::{Failure, Status};
 use crate::shared::files::OutputFile;
 use crate::shared::output::Output;
 use crate::shared::player::{PlayerFlags, Players};
-use crate::shared::{input, json, notation, parallel, random, signals};
+use crate::shared::{console, input, json, notation, parallel, random, signals};
 
 /// The built-in evaluation is slow past this.
 const LONGEST_SIDE: usize = 8;
@@ -75,8 +75,7 @@ pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
         moves_made: 0.into(),
     };
     let (games, threads) = (arguments.games.into(), parallel::threads(arguments.threads));
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}");
-    let progress = ProgressBar::new(games).with_style(style.map_err(Failure::new)?);
+    let progress = console::progress_bar(games, "{bar:30} {pos}/{len} games, {msg}");
 
     out.expect(games, "game");
     let mut summary = Summary::default();

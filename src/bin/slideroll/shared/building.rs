@@ -2,19 +2,15 @@
 
 use std::num::NonZeroUsize;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use slideroll::tiles::tablebase::TableBuilder;
 
-use crate::shared::{parallel, signals};
+use crate::shared::{console, parallel, signals};
 
 const PROGRESS_STEPS: f64 = 1000.0;
 
 /// A builder that Ctrl-C stops. Its bar goes when a build is done, or when the builder is dropped.
 pub fn builder(threads: Option<NonZeroUsize>) -> TableBuilder {
-    let style = ProgressStyle::with_template("{bar:30} {percent}% in {elapsed}");
-    let bar = ProgressBar::new(PROGRESS_STEPS as u64)
-        .with_style(style.expect("the template is valid"))
-        .with_finish(ProgressFinish::AndClear);
+    let bar = console::progress_bar(PROGRESS_STEPS as u64, "{bar:30} {percent}% in {elapsed}");
     let mut builder = TableBuilder::new();
     builder.threads(parallel::threads(threads)).cancel_flag(signals::cancel_flag().clone());
     builder.on_progress(move |progress| match progress.done {

@@ -14,9 +14,13 @@ pub const FACES: &str = "TOP,NORTH,EAST,SOUTH,WEST,BOTTOM";
 #[derive(Clone, Debug)]
 pub struct Play(pub Vec<Direction>);
 
+fn spelled(letter: char, spelling: fn(Direction) -> char) -> Option<Direction> {
+    Direction::ALL.into_iter().find(|&direction| spelling(direction).eq_ignore_ascii_case(&letter))
+}
+
 pub fn parse_play(text: &str) -> Result<Play, String> {
     let direction = |letter| {
-        Direction::from_letter(letter).ok_or_else(|| format!("{letter:?} is not L, U, R or D"))
+        spelled(letter, Direction::letter).ok_or_else(|| format!("{letter:?} is not L, U, R or D"))
     };
     text.chars().map(direction).try_collect().map(Play)
 }
@@ -31,7 +35,8 @@ pub fn cells() -> impl TypedValueParser<Value = Cells> {
 }
 
 pub fn parse_heading(text: &str) -> Result<Direction, &'static str> {
-    text.parse().ok().and_then(Direction::from_compass_letter).ok_or("expected N, E, S or W")
+    let heading = text.parse().ok().and_then(|letter| spelled(letter, Direction::compass_letter));
+    heading.ok_or("expected N, E, S or W")
 }
 
 fn parse_list<T: std::str::FromStr, const N: usize>(text: &str) -> Option<[T; N]> {

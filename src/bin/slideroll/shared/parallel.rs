@@ -4,28 +4,18 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-use slideroll::support::memory;
+use slideroll::support::lock::lock;
+use slideroll::support::workers::{threads_or_cores, with_helpers};
 
-/// More threads than this only take memory.
-const MOST_THREADS: usize = 256;
 /// How often the calling thread gets a turn while no result comes.
 const TICK: Duration = Duration::from_millis(100);
 
 /// The value of `--threads`, or one for each core.
 pub fn threads(wanted: Option<NonZeroUsize>) -> usize {
-    wanted.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
-}
-
-/// Starts a thread, unless the system refuses it or is short of memory.
-pub fn try_spawn<'scope, T: Send + 'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    work: impl FnOnce() -> T + Send + 'scope,
-) -> Option<ScopedJoinHandle<'scope, T>> {
-    memory::has_room(0).then(|| thread::Builder::new().spawn_scoped(scope, work).ok())?
+    threads_or_cores(wanted.map_or(0, NonZeroUsize::get))
 }
 
 /// Runs jobs `0..count`, and passes each result to `take` on the calling thread, or `None` after a
@@ -45,35 +35,34 @@ pub fn in_order<T: Send, E>(
         let numbers = numbers.take_while(|&number| number < count && !cancel.load(Relaxed));
         numbers.map_while(|number| Some((number, job(number)?)))
     };
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel(threads.min(MOST_THREADS));
-        let start = |_: &u64| {
-            let (sender, results) = (sender.clone(), &results);
-            let work = move || results().try_for_each(|result| sender.send(result)).is_ok();
-            try_spawn(scope, work).is_some()
-        };
-        let started = (0..count).take(threads.min(MOST_THREADS)).take_while(start).count();
-        drop(sender);
+    let threads = count.min(threads as u64) as usize;
+    let (sender, receiver) = mpsc::sync_channel(threads);
+    // Each thread takes a sender, so the channel closes when the last ends, also by a panic.
+    let senders = Mutex::new(vec![sender; threads]);
+    let help = || {
+        let sender = lock(&senders).pop()?;
+        results().try_for_each(|result| sender.send(result)).ok()
+    };
+    let collect = |started| {
         if started == 0 {
             return results().try_for_each(|result| take(Some(result)));
         }
-
+        (started..threads).for_each(|_| drop(lock(&senders).pop()));
+        // Dropped on a failure, which frees the threads that wait to send.
+        let receiver = receiver;
         let (mut early, mut due) = (BTreeMap::new(), 0);
-        let mut collect = || loop {
+        loop {
             match receiver.recv_timeout(TICK) {
                 Ok((number, result)) => _ = early.insert(number, result),
-                Err(RecvTimeoutError::Timeout) => take(None)?,
-                Err(RecvTimeoutError::Disconnected) => {
-                    return std::mem::take(&mut early)
-                        .into_iter()
-                        .try_for_each(|late| take(Some(late)));
-                }
+                Err(mpsc::RecvTimeoutError::Timeout) => take(None)?,
+                Err(_) => return early.into_iter().try_for_each(|late| take(Some(late))),
             }
             while let Some(result) = early.remove_entry(&due) {
                 take(Some(result))?;
                 due += 1;
             }
-        };
-        collect().inspect_err(|_| cancel.store(true, Relaxed))
-    })
+        }
+    };
+    let own = |started| collect(started).inspect_err(|_| cancel.store(true, Relaxed));
+    with_helpers(threads, help, own).0
 }

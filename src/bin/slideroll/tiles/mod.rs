@@ -22,7 +22,7 @@ use slideroll::{Direction, text};
 use crate::shared::exit::{Failure, Status};
 use crate::shared::input::CaseFlags;
 use crate::shared::output::Output;
-use crate::shared::{console, input, json, notation, signals, svg};
+use crate::shared::{console, input, json, notation, parallel, signals, svg};
 
 pub const DEFAULT_MOVES: u8 = 5;
 const QUIET_SEARCH: Duration = Duration::from_secs(1);
@@ -122,7 +122,7 @@ fn search_all(
 ) -> Result<Status, Failure> {
     let (boards, shared) = (&input.cases, &arguments.shared);
     let mut solver = Solver::new();
-    solver.threads(crate::shared::parallel::threads(arguments.threads));
+    solver.threads(parallel::threads(arguments.threads));
     solver.cancel_flag(signals::cancel_flag().clone()).stop_if_out_of_memory(true);
     if let Some(bytes) = arguments.memory {
         solver.memory_limit(bytes);

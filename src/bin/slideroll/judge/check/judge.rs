@@ -10,13 +10,14 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use slideroll::support::lock::lock;
+use slideroll::support::workers::on_threads;
 
 use super::program::Program;
 use super::startup;
 use super::trial::{Observation, Test, Trial, Variant, Verdict};
 use crate::judge::practice::{Case, Problem};
 use crate::shared::exit::Failure;
-use crate::shared::{console, parallel, signals};
+use crate::shared::{console, signals};
 
 const MOST_THREADS: usize = 64;
 /// A thread that has ended counts against the system's limit for a moment longer.
@@ -210,17 +211,8 @@ impl<'a> Judge<'a> {
             }
             lock(&observations).extend(trial.observation(self.variant).map(|seen| (index, seen)));
         };
-        let found: Vec<Found> = std::thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let helpers: Vec<_> = (1..self.threads.min(indices.len()))
-                .map_while(|_| parallel::try_spawn(scope, work))
-                .collect();
-            let mut results = vec![work()];
-            results.extend(helpers.into_iter().map(|helper| {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            }));
-            results.into_iter().collect::<io::Result<_>>()
-        })?;
+        let found = on_threads(self.threads.min(indices.len()), work);
+        let found: Vec<Found> = found.into_iter().collect::<io::Result<_>>()?;
 
         let counting = ..end.load(Relaxed);
         self.observations.extend(lock(&observations).range(counting).map(|(_, seen)| seen.clone()));

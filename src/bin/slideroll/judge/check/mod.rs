@@ -23,7 +23,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::build::Built;
 use self::judge::Judge;
@@ -35,7 +34,7 @@ use crate::judge::flags::{self, CASES, Practice};
 use crate::judge::practice::Problem;
 use crate::shared::exit::{Failure, Status, unless_closed};
 use crate::shared::output::Output;
-use crate::shared::{console, files, notation, random, signals};
+use crate::shared::{console, files, notation, parallel, random, signals};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -89,14 +88,11 @@ pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
     signals::stopping_by_itself(|| {
         let built = Built::from(&arguments.command)?;
         let program = Program { command: &built.command, timeout: arguments.timeout };
-        let progress = progress_bar(own.len() as u64 + u64::from(arguments.cases), seed)?;
-        let mut judge = Judge::new(
-            variant,
-            problem,
-            program,
-            crate::shared::parallel::threads(arguments.threads),
-            progress,
-        );
+        let cases = own.len() as u64 + u64::from(arguments.cases);
+        let progress = console::progress_bar(cases, "{msg} {bar:30} {pos}/{len}")
+            .with_message(format!("seed {seed}: testing"));
+        let mut judge =
+            Judge::new(variant, problem, program, parallel::threads(arguments.threads), progress);
         let plan = Plan::new(&own, &judge, seed, arguments.cases as usize);
         let found = examine::examine(&mut judge, &plan)?;
         drop(judge);
@@ -125,10 +121,4 @@ pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
         }
         Ok(if found.is_some() { Status::Counterexample } else { Status::Done })
     })
-}
-
-fn progress_bar(cases: u64, seed: u64) -> Result<ProgressBar, Failure> {
-    let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}").map_err(Failure::new)?;
-    let bar = ProgressBar::new(cases).with_style(style).with_finish(ProgressFinish::AndClear);
-    Ok(bar.with_message(format!("seed {seed}: testing")))
 }
