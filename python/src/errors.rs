@@ -8,6 +8,11 @@ use std::path::{Path, PathBuf};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::{IntoPyObjectExt, PyErrArguments};
+use slideroll::tiles::BatchError;
+
+pub fn batch_error(error: BatchError) -> PyErr {
+    if error == BatchError::OutOfMemory { memory_error(error) } else { value_error(error) }
+}
 
 pub fn value_error(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())

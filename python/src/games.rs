@@ -9,10 +9,10 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
 use slideroll::Direction;
-use slideroll::tiles::{Batch, BatchError, BatchGame};
+use slideroll::tiles::{Batch, BatchGame};
 
 use crate::boards::odds_of;
-use crate::errors::{memory_error, try_collect, value_error};
+use crate::errors::{batch_error, try_collect, value_error};
 use crate::state;
 
 /// A step of fewer games takes less time than another thread may keep the GIL.
@@ -31,10 +31,6 @@ const MASKS: [[i8; 4]; 16] = {
 /// A game that has ended ignores its action, so it allows all four: a softmax over none is NaN.
 fn mask(game: &BatchGame) -> [i8; 4] {
     MASKS[if game.has_ended { 0b1111 } else { usize::from(game.legal_moves.to_bits()) % 16 }]
-}
-
-pub fn batch_error(error: BatchError) -> PyErr {
-    if error == BatchError::OutOfMemory { memory_error(error) } else { value_error(error) }
 }
 
 /// The board, the mask, the score, the reward, the end and the truncation.

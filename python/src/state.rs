@@ -12,8 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use slideroll::tiles::{Batch, BatchGame};
 
-use crate::errors::{try_collect, value_error};
-use crate::games::batch_error;
+use crate::errors::{batch_error, try_collect, value_error};
 
 const VERSION: u8 = 2;
 const HEADER_BYTES: usize = 3;

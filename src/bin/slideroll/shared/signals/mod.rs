@@ -118,7 +118,7 @@ pub fn stopping_by_itself<T>(work: impl FnOnce() -> T) -> T {
 pub fn writing_file<T>(work: impl FnOnce() -> T) -> T {
     let _writing = lock(&STATE.writing);
     #[cfg(unix)]
-    let work = || deferred::deferring_termination(work);
+    let work = || deferred::deferring_termination(&STATE.signals, &STATE.cancelled, work);
     stopping_by_itself(work)
 }
 
