@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | play 2048 | [`Game`](tiles::Game), or a [`Batch`](tiles::Batch) of games |
 //! | choose a board | [`FixedBoard`](tiles::FixedBoard) for a shape known when compiling, [`SmallBoard`](tiles::SmallBoard) for one `u64`, [`Board`](tiles::Board) for any shape to 64x64 |
-//! | find the best move of the real game | [`Expectimax`](tiles::Expectimax) |
+//! | find the best move of the real game | [`Player`](tiles::Player), or [`Expectimax`](tiles::Expectimax) with an evaluation of your own |
 //! | find the best tile in K moves, with no spawns | [`best_tile`](tiles::best_tile()), or a [`Solver`](tiles::Solver) |
 //! | solve a small board or an endgame exactly | `tiles::tablebase` |
 //! | roll a die over a scored grid | [`Walk`](dice::Walk) |
@@ -29,6 +29,7 @@
 //! | --- | --- | --- |
 //! | `cli` | on | the `slideroll` command, which a library user can turn off |
 //! | `fast-shapes` | on | fixed boards for [common shapes](tiles::Board::with_fastest_kind) that are known only at run time |
+//! | `json` | on | reading boards from JSON objects |
 //! | `tablebase` | on | exact tables, and their files |
 //! | `serde` | off | `Serialize` and `Deserialize` for the value types |
 

@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, Tiles<5>)| {
     assert_values_agree::<FixedBoard<2, 3>>(&rows, depth, variant);
     assert_values_agree::<SmallBoard<3, 2>>(&rows, depth, variant);
 
-    let board = Board::from_rows(&rows).unwrap();
+    let board = Board::from_rows(&move_values::without_ones(&rows)).unwrap();
     let mut search = Expectimax::with_value_function(|board: &Board| board.empty_count() as f64);
     let nodes = search
         .cut_off([0.0, 0.01][usize::from(variant % 2)])

@@ -112,7 +112,8 @@ fn numbers(bytes: &[u8]) -> Option<Vec<u64>> {
     let text = str::from_utf8(bytes).ok().filter(|text| text.is_ascii() && !text.contains("//"))?;
     if text.contains(['#', '<', '(', '=', ':', '\''])
         || text.contains("{\"")
-        || text.contains('|') && text.contains('1')
+        || text.contains(['k', 'K'])
+        || text.contains('1') && !text.bytes().all(|byte| byte.is_ascii_digit() || b" \n".contains(&byte))
     {
         return None;
     }
@@ -169,8 +170,8 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         File::Position(Tiles(rows), style) => {
             let (text, is_valid) = match style {
                 Style::Rows => {
-                    let is_nearly_flat = rows.len() == 1 && rows[0].len() == 8;
-                    (lines(&rows), ![1, 2, 5].contains(&rows[0].len()) && !is_nearly_flat)
+                    let is_square = rows.len() == rows[0].len() && rows.len() > 1;
+                    (lines(&rows), is_square)
                 }
                 Style::List => (format!("{rows:?}"), true),
                 Style::PrettyList => (format!("{rows:#?}"), true),

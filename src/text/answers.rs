@@ -1,6 +1,6 @@
 //! The answers that a file states after its cases.
 
-use super::StatedAnswer;
+use super::input::StatedAnswer;
 
 /// Words that name the answer even with no colon, as in `answer 16`.
 const ANSWER: [&str; 7] = ["answer", "ans", "expected", "correct", "답", "정답", "답은"];

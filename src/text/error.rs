@@ -24,6 +24,27 @@ pub enum ReadErrorKind {
     TooLarge,
 }
 
+/// Another way of reading that may suit an input which was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// The cells may be exponents.
+    Exponents,
+    /// The board may be a code, with a character for each cell.
+    Code,
+    /// The board is not square, so its size must be given. This is the one that was found.
+    Size {
+        /// Its height.
+        rows: usize,
+        /// Its width.
+        columns: usize,
+    },
+    /// The header is that of Codetree's dice problem.
+    Codetree,
+    /// The header is that of Baekjoon's.
+    Baekjoon,
+}
+
 pub(super) type Result<T, E = ReadError> = std::result::Result<T, E>;
 
 /// A line and a column, both from 1.
@@ -46,6 +67,7 @@ struct Details {
     cause: String,
     source: Option<io::Error>,
     looks_counted: bool,
+    remedy: Option<Remedy>,
 }
 
 impl ReadError {
@@ -57,6 +79,7 @@ impl ReadError {
             cause: cause.into(),
             source: None,
             looks_counted: false,
+            remedy: None,
         }))
     }
 
@@ -80,8 +103,8 @@ impl ReadError {
         }
     }
 
-    pub(super) fn at(mut self, position: Position) -> Self {
-        self.0.position = position;
+    pub(super) fn with_remedy(mut self, remedy: Option<Remedy>) -> Self {
+        self.0.remedy = remedy;
         self
     }
 
@@ -103,6 +126,11 @@ impl ReadError {
     /// The column in characters, from 1.
     pub fn column(&self) -> u64 {
         self.0.position.column
+    }
+
+    /// What else the caller could try.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
     }
 
     /// Whether the input starts as a [`Counted`](super::Layout::Counted) one does, though it was

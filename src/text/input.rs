@@ -25,10 +25,61 @@ pub enum Cells {
     Tiles,
     /// 1 for a 2, 11 for a 2048, and 0 for an empty cell.
     Exponents,
-    /// A 4x4 board on each line, as 16 hexadecimal exponents in reading order.
+    /// A board on each line, as a *code*: a hexadecimal exponent for each cell in reading order, with `g`
+    /// for 65536 and `h` for 131072. A 4x4 word after `0x` may lack its leading zeros, and a link that
+    /// ends in `/p/CODE` is that code.
     Hex,
-    /// The same with the last cell first, which is `SmallBoard::to_raw` in hexadecimal.
+    /// A 4x4 code with the last cell first, which is `SmallBoard::to_raw` in hexadecimal.
     Raw,
+}
+
+/// All that can be said about a text of boards before it is read.
+///
+/// ```
+/// let mut options = slideroll::text::Options::default();
+/// options.size = Some((2, 3));
+/// assert_eq!(options.read_positions(&b"2 . 4\n. 8 ."[..])?.cases, ["2 . 4 / . 8 .".parse()?]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// How the cells are written.
+    pub cells: Cells,
+    /// How the cases are arranged.
+    pub layout: Layout,
+    /// The rows and columns of every board.
+    pub size: Option<(usize, usize)>,
+    /// Without a `size`: those that a board may have besides a square's, such as a table's.
+    pub other_sizes: Vec<(usize, usize)>,
+    /// The lines of the source that come before this text, so that errors count from there.
+    pub lines_before: u64,
+}
+
+impl Options {
+    fn sizes(&self) -> &[(usize, usize)] {
+        if self.size.is_some() { self.size.as_slice() } else { &self.other_sizes }
+    }
+
+    /// Whether rows that are not nested may have this shape.
+    pub(super) fn allows(&self, rows: usize, columns: usize) -> bool {
+        self.sizes().contains(&(rows, columns))
+            || self.size.is_none() && rows == columns && rows > 1
+    }
+
+    /// The most rows that such a board has, if they are this wide.
+    pub(super) fn most_rows(&self, columns: usize) -> usize {
+        let others = self.other_sizes.iter().filter(|size| size.1 == columns).map(|size| size.0);
+        self.size.map_or_else(|| others.fold(columns, usize::max), |size| size.0)
+    }
+
+    /// The columns of the board that has this many cells on one line. Four are more likely a row.
+    pub(super) fn flat_columns(&self, cells: usize) -> Option<usize> {
+        let given = self.sizes().iter().find(|size| size.0.checked_mul(size.1) == Some(cells));
+        let side = Some(cells.isqrt())
+            .filter(|&side| self.size.is_none() && side > 2 && side * side == cells);
+        given.map(|size| size.1).filter(|_| cells > 0).or(side)
+    }
 }
 
 /// What a file holds.
@@ -43,20 +94,6 @@ pub struct Input<T> {
     pub first_skipped_line: Option<u64>,
     /// The answers among those lines, in order, and at most one for each case.
     pub stated_answers: Vec<StatedAnswer>,
-    /// Of the boards with no header, the first that is not square, or else the first.
-    pub headerless: Option<HeaderlessBoard>,
-}
-
-/// A board whose shape was taken from its cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct HeaderlessBoard {
-    /// Where it starts, or the list that holds it, from 1.
-    pub line: u64,
-    /// Its height.
-    pub rows: usize,
-    /// Its width.
-    pub columns: usize,
 }
 
 /// An answer that a file gives after a case, as in `16` or `answer: 16`. It may be wrong.

@@ -1,13 +1,13 @@
 //! One line, and its words.
 
-use super::ReadErrorKind::{NotANumber, TooLarge};
-use super::error::{Position, Result};
+use super::error::ReadErrorKind::{self, NotANumber, TooLarge};
+use super::error::{Position, ReadError, Result};
 use super::numbers::grouped_number;
-use super::{ReadError, ReadErrorKind};
 
 pub(super) const BARS: [char; 4] = ['|', '│', '┃', '║'];
 pub(super) const OPENERS: [char; 3] = ['[', '(', '{'];
 pub(super) const CLOSERS: [char; 3] = [']', ')', '}'];
+pub(super) const COMMENT_MARKS: [&str; 4] = ["#", "//", "<-", "←"];
 /// What stands between the fields of a spreadsheet.
 pub(super) const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
@@ -24,7 +24,8 @@ impl Line {
         self.origin.line
     }
 
-    /// The text before any comment, which is not inside a number.
+    /// The text before any comment that is not inside a number. This serves where a header or
+    /// brackets would show that cells were lost.
     pub(super) fn data(&self) -> &str {
         let is_digit =
             |index: usize| self.text.as_bytes().get(index).is_some_and(u8::is_ascii_digit);
@@ -40,11 +41,6 @@ impl Line {
 
     pub(super) fn is_blank(&self) -> bool {
         self.text.chars().all(|letter| is_space(letter) || DELIMITERS.contains(&letter))
-    }
-
-    /// Whether a row is like `- - -`, which may as well divide cases.
-    pub(super) fn is_marks(&self) -> bool {
-        !self.data().contains(|letter: char| letter == '.' || letter.is_ascii_digit())
     }
 
     /// The bytes before a slice of the text.
@@ -94,8 +90,12 @@ impl Line {
 }
 
 /// A byte-order mark stands inside joined files.
+pub(super) fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{1a}' | '\u{200b}' | '\u{feff}')
+}
+
 fn is_space(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '"' | '\u{1a}' | '\u{200b}' | '\u{feff}')
+    is_blank(letter) || letter == '"'
 }
 
 fn is_punctuation(letter: char) -> bool {
@@ -104,7 +104,7 @@ fn is_punctuation(letter: char) -> bool {
 }
 
 /// Each word, and each comma, semicolon, slash, bar and bracket.
-pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
+fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = text.trim_start_matches(is_space);
         let first = text.chars().next()?;
@@ -119,12 +119,35 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     tokens(text).filter(|token| !token.starts_with(is_punctuation))
 }
 
-/// What stands between commas and semicolons, or if there are none, between tabs. It is `None` if
-/// spaces part some words instead.
-pub(super) fn fields(text: &str) -> Option<Vec<&str>> {
-    let delimiters = if text.contains([',', ';']) { &DELIMITERS[..2] } else { &DELIMITERS[2..] };
-    let fields = text.split(delimiters).map(|field| field.trim_matches(is_space));
-    fields.map(|field| (!field.contains(is_space)).then_some(field)).collect()
+/// Each word, quoted text, comma, semicolon and bracket. A name stays with the bracket that it opens,
+/// as in `np.int64(`.
+pub(super) fn list_tokens(mut text: &str) -> impl Iterator<Item = &str> {
+    /// A quote that stays open for longer is a word.
+    const LONGEST_QUOTED: usize = 80;
+    let is_mark = |letter| {
+        matches!(letter, ',' | ';') || OPENERS.contains(&letter) || CLOSERS.contains(&letter)
+    };
+    std::iter::from_fn(move || {
+        text = text.trim_start_matches(is_blank);
+        let first = text.chars().next()?;
+        let closed =
+            || text.bytes().skip(1).take(LONGEST_QUOTED).position(|byte| char::from(byte) == first);
+        let word = || text.find(|letter| is_blank(letter) || is_mark(letter)).unwrap_or(text.len());
+        let after_name = text.trim_start_matches(|letter: char| {
+            letter.is_ascii_alphanumeric() || "_.!".contains(letter)
+        });
+        let end = match first {
+            _ if is_mark(first) => 1,
+            '"' | '\'' => closed().map_or_else(word, |inner| inner + 2),
+            'a'..='z' | 'A'..='Z' if after_name.starts_with(OPENERS) => {
+                text.len() - after_name.len() + 1
+            }
+            _ => word(),
+        };
+        let token;
+        (token, text) = text.split_at(end);
+        Some(token)
+    })
 }
 
 /// The start of a word, safe to print.

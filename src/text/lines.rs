@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
 
-use super::ReadError;
-use super::ReadErrorKind::{NotText, TooLarge};
-use super::error::{Position, Result};
-use super::line::Line;
+use super::class::{Class, class};
+use super::error::ReadErrorKind::{NotText, TooLarge};
+use super::error::{Position, ReadError, Result};
+use super::line::{Line, OPENERS};
 
 const CHUNK: usize = 1 << 15;
 /// The most bytes in one piece of a line, and in notes and blanks between two numbers.
@@ -28,14 +28,14 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(source: &'a mut dyn Read) -> Self {
+    pub(super) fn new(source: &'a mut dyn Read, lines_before: u64) -> Self {
         Self {
             source: Some(source),
             decoder: encoding_rs::UTF_8.new_decoder(),
             chunk: vec![0; CHUNK],
             text: String::new(),
             taken: 0,
-            end: Position { line: 1, column: 1 },
+            end: Position { line: lines_before.min(u64::MAX / 2) + 1, column: 1 },
             ahead: VecDeque::new(),
             skipped_bytes: 0,
             last_taken: 0,
@@ -50,19 +50,12 @@ impl<'a> Lines<'a> {
         Ok(self.ahead.get(index))
     }
 
-    /// Copies the next lines that belong together, up to `most`.
-    pub(super) fn block(
-        &mut self,
-        most: usize,
-        belongs: impl Fn(&Line) -> bool,
-    ) -> Result<Vec<Line>> {
-        let mut block = Vec::new();
-        while block.len() < most
-            && let Some(line) = self.peek(block.len())?.filter(|line| !line.is_cut && belongs(line))
-        {
-            block.push(line.clone());
-        }
-        Ok(block)
+    /// The class of a line ahead.
+    pub(super) fn class(&mut self, index: usize) -> Result<Option<Class>> {
+        let Some(line) = self.peek(index)? else { return Ok(None) };
+        let goes_on = line.data().trim_end().ends_with(OPENERS) && self.peek(index + 1)?.is_some();
+        let next = if goes_on { &self.ahead[index + 1].text } else { "" };
+        Ok(Some(class(&self.ahead[index], next)))
     }
 
     /// Takes the line that was peeked at.
@@ -88,6 +81,14 @@ impl<'a> Lines<'a> {
             self.skip()?;
         }
         self.peek(0)
+    }
+
+    /// Takes the next line, as part of a case unless it is blank.
+    pub(super) fn next(&mut self) -> Result<Option<Line>> {
+        match self.peek(0)?.map(Line::is_blank) {
+            Some(true) => self.skip().map(Some),
+            found => Ok(found.map(|_| self.take())),
+        }
     }
 
     pub(super) fn put_back(&mut self, line: Line) {

@@ -16,25 +16,41 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// `lines` decodes the bytes, and `kind` says what each line starts. `reader` hands it to one of the
-// `forms`, which reads the whole block into `cases` or refuses it. `notes` checks what is skipped.
+// In reading order; each file uses only those above it.
+//
+// error, input        what a caller gives and gets
+// numbers, line       numbers as people write them; one line, and its words
+// fields, class       a line's fields, and what it is by itself
+// puzzle, lines       what a header and a cell may be; decoded lines, with a look ahead
+// cases, answers      what has been read so far
+// list, json, code    cells in brackets, in an object, and in one word
+// clean, headed       a contest's case: the fast path, and the rest
+// shape, blocks       rows with no header: their one reading, and where they end
+// reader              the whole file
 mod answers;
+mod blocks;
 mod cases;
+mod class;
+mod clean;
+mod code;
 mod error;
-mod forms;
+mod fields;
+mod headed;
 mod input;
-mod kind;
+#[cfg(feature = "json")]
+mod json;
 mod line;
 mod lines;
-mod notes;
+mod list;
 mod numbers;
 mod puzzle;
 mod reader;
+mod shape;
 
 use std::io::Read;
 
-pub use error::{ReadError, ReadErrorKind};
-pub use input::{Cells, DiceCase, HeaderlessBoard, Input, Layout, MAX_CASES, StatedAnswer};
+pub use error::{ReadError, ReadErrorKind, Remedy};
+pub use input::{Cells, DiceCase, Input, Layout, MAX_CASES, Options, StatedAnswer};
 use puzzle::Puzzle;
 
 use crate::dice::Grid;
@@ -48,51 +64,55 @@ use crate::tiles::Board;
 ///
 /// At the first thing that is wrong or past a limit, or if the source fails.
 pub fn read_tiles(source: impl Read, layout: Layout) -> Result<Input<Board>, ReadError> {
-    Cells::Tiles.read_tiles(source, layout)
+    Options { layout, ..Options::default() }.read_tiles(source)
 }
 
 /// Reads boards as players paste them, with sides of 1 to 64. It buffers the source.
 ///
-/// It takes the forms that [`read_tiles`] takes, and rectangles: rows with no header and a blank line
-/// or a note between boards, rows between slashes, spreadsheets, frames, lists and JSON objects. A
-/// dot, a dash or an empty field is an empty cell. One line or flat list of a square number of cells is a square.
+/// It takes rows, spreadsheets and frames, with a blank line or a note between boards. Those must be
+/// square, unless [`Options`] give the size. Rows between slashes, nested lists and JSON objects
+/// show their own shape. A dot, a dash or an empty field is an empty cell, and one line of 9, 16 or 25
+/// cells is a square.
 ///
 /// ```
 /// use slideroll::text::{self, Layout};
 ///
-/// let pasted = "2 . 4\n. 8 .\n\narray([[2, 0],\n       [4, 8]])\n[2, 0, 4, 8]\n";
+/// let pasted = "2 .\n4 8\n\narray([[2, 0],\n       [4, 8]])\n2 . 4 / . 8 .\n";
 /// let input = text::read_positions(pasted.as_bytes(), Layout::Plain)?;
-/// assert_eq!(input.cases, ["2 . 4 / . 8 .".parse()?, "2 . / 4 8".parse()?, "2 . / 4 8".parse()?]);
+/// assert_eq!(input.cases, ["2 . / 4 8".parse()?, "2 . / 4 8".parse()?, "2 . 4 / . 8 .".parse()?]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
 ///
 /// At the first thing that is wrong or past a limit, or if the source fails. Lines that could be
-/// either several boards or the rows of one are refused. That includes touching lines such as
-/// `2 2 0 4 8`, which `read_tiles` takes as a header and its cells.
+/// either several boards or the rows of one are refused.
 pub fn read_positions(source: impl Read, layout: Layout) -> Result<Input<Board>, ReadError> {
     Cells::Tiles.read_positions(source, layout)
 }
 
-#[expect(clippy::missing_errors_doc, reason = "each names the function whose errors it has")]
+#[expect(clippy::missing_errors_doc, reason = "it names the function whose errors it has")]
 impl Cells {
-    /// As [`read_tiles`], with cells written this way.
-    pub fn read_tiles(
-        self,
-        mut source: impl Read,
-        layout: Layout,
-    ) -> Result<Input<Board>, ReadError> {
-        reader::read(&mut source, Puzzle::Squares(self), layout, board)
-    }
-
     /// As [`read_positions`], with cells written this way.
     pub fn read_positions(
         self,
-        mut source: impl Read,
+        source: impl Read,
         layout: Layout,
     ) -> Result<Input<Board>, ReadError> {
-        reader::read(&mut source, Puzzle::Rectangles(self), layout, board)
+        Options { cells: self, layout, ..Options::default() }.read_positions(source)
+    }
+}
+
+#[expect(clippy::missing_errors_doc, reason = "each names the function whose errors it has")]
+impl Options {
+    /// As [`read_tiles`], with these options.
+    pub fn read_tiles(&self, mut source: impl Read) -> Result<Input<Board>, ReadError> {
+        reader::read(&mut source, (Puzzle::Squares(self.cells), self), board)
+    }
+
+    /// As [`read_positions`], with these options.
+    pub fn read_positions(&self, mut source: impl Read) -> Result<Input<Board>, ReadError> {
+        reader::read(&mut source, (Puzzle::Rectangles(self.cells), self), board)
     }
 }
 
@@ -103,7 +123,7 @@ impl Cells {
 ///
 /// At the first thing that is wrong or past a limit, or if the source fails.
 pub fn read_dice(mut source: impl Read, layout: Layout) -> Result<Input<DiceCase>, ReadError> {
-    reader::read(&mut source, Puzzle::Dice, layout, dice_case)
+    reader::read(&mut source, (Puzzle::Dice, &Options { layout, ..Options::default() }), dice_case)
 }
 
 /// Reads as [`read_dice`] does, but with Codetree's header: `n m`, the side of a square grid and the
@@ -126,7 +146,11 @@ pub fn read_codetree_dice(
     mut source: impl Read,
     layout: Layout,
 ) -> Result<Input<DiceCase>, ReadError> {
-    reader::read(&mut source, Puzzle::Codetree, layout, dice_case)
+    reader::read(
+        &mut source,
+        (Puzzle::Codetree, &Options { layout, ..Options::default() }),
+        dice_case,
+    )
 }
 
 fn board(rows: usize, columns: usize, cells: Vec<u8>, _: u64) -> Board {

@@ -1,6 +1,6 @@
 //! Numbers as programs and spreadsheets write them.
 
-use super::ReadErrorKind::{self, BadValue, NotANumber};
+use super::error::ReadErrorKind::{self, BadValue, NotANumber};
 
 /// Past this, a float no longer holds every whole number.
 const LARGEST_EXACT_FLOAT: u64 = 1 << 53;
@@ -69,9 +69,23 @@ pub(super) fn grouped_number(text: &str) -> Option<&str> {
     })
 }
 
-/// Whether a word stands for an empty cell.
+/// Whether a word stands in place of a number.
 pub(super) fn is_mark(word: &str) -> bool {
-    matches!(word, "." | "-" | "_" | "·" | "nan" | "NaN" | "null" | "None")
+    let is_all = |mark: u8| !word.is_empty() && word.bytes().all(|byte| byte == mark);
+    matches!(word, "-" | "·" | "nan" | "NaN" | "null" | "None") || is_all(b'_') || is_all(b'.')
+}
+
+/// The thousands of a word such as `2k`, which are 1024 each.
+pub(super) fn thousands(word: &str) -> Option<u32> {
+    word.strip_suffix(['k', 'K']).filter(|digits| !digits.starts_with('+'))?.parse().ok()
+}
+
+/// Whether a word is written as a number of 0 or more, whole or not.
+pub(super) fn is_number(word: &str) -> bool {
+    word.starts_with(|letter: char| letter.is_ascii_digit())
+        && (word.bytes().all(|byte| byte.is_ascii_digit())
+            || word.parse::<f64>().is_ok()
+            || thousands(word).is_some())
 }
 
 /// Whether a word is like `2.`, which is a float in a row and numbers a title elsewhere.

@@ -1,10 +1,10 @@
 //! What differs between the puzzles' files: the header, and what a cell may be.
 
-use super::Cells;
-use super::ReadErrorKind::BadValue;
-use super::error::Result;
+use super::error::ReadErrorKind::BadValue;
+use super::error::{ReadError, Remedy, Result};
+use super::input::Cells;
 use super::line::{Line, excerpt};
-use super::numbers::{is_mark, whole_number};
+use super::numbers::{is_mark, thousands, whole_number};
 use crate::dice::{Grid, Walk};
 use crate::tiles::{Board, checked_bit_length};
 
@@ -69,8 +69,11 @@ impl Puzzle {
 
     /// Reads a word of a line. On a board, a mark for an empty cell is 0.
     pub(super) fn number(self, line: &Line, word: &str) -> Result<u64> {
-        if self.cells().is_some() && (word.is_empty() || is_mark(word)) {
+        if self.cells().is_some() && (word.is_empty() || is_mark(word) && word != "...") {
             return Ok(0);
+        }
+        if let Some(thousands) = thousands(word).filter(|_| self.cells() == Some(Cells::Tiles)) {
+            return Ok(u64::from(thousands) << 10);
         }
         whole_number(word)
             .map_err(|(kind, fault)| line.error(kind, word, format!("{} {fault}", excerpt(word))))
@@ -78,17 +81,19 @@ impl Puzzle {
 
     pub(super) fn read_cell(self, line: &Line, word: &str) -> Result<u8> {
         let number = self.number(line, word)?;
-        self.cell(number).ok_or_else(|| {
-            let fault = match self.cells() {
-                None => "is past the largest cell, 255",
-                Some(Cells::Tiles) if number.is_power_of_two() => "is past the largest tile, 2^40",
-                Some(Cells::Tiles) if number <= LARGEST_LIKELY_EXPONENT => {
-                    "is not a power of two; for exponents, add --cells exponents"
-                }
-                Some(Cells::Tiles) => "is not a power of two",
-                Some(_) => "is past the largest exponent, 40",
-            };
-            line.error(BadValue, word, format!("{number} {fault}"))
-        })
+        self.cell(number).ok_or_else(|| self.no_cell(line, word, number))
+    }
+
+    /// Why a number is no cell.
+    pub(super) fn no_cell(self, line: &Line, word: &str, number: u64) -> ReadError {
+        let fault = match self.cells() {
+            None => "is past the largest cell, 255",
+            Some(Cells::Tiles) if number.is_power_of_two() => "is past the largest tile, 2^40",
+            Some(Cells::Tiles) => "is not a power of two",
+            Some(_) => "is past the largest exponent, 40",
+        };
+        let is_likely = self.cells() == Some(Cells::Tiles) && number <= LARGEST_LIKELY_EXPONENT;
+        line.error(BadValue, word, format!("{number} {fault}"))
+            .with_remedy(is_likely.then_some(Remedy::Exponents))
     }
 }

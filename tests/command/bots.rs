@@ -40,7 +40,7 @@ fn a_stream_answers_each_line_before_the_next_is_written() {
         ("2 4 / . .", "D"),
         ("2 6 / . .", "6 is not a power of two"),
         ("", "error: "),
-        (&"2 ".repeat(1 << 20), "error: the line has 1 MiB or more"),
+        (&"2 ".repeat(1 << 20), "error: line 4 has 1 MiB or more"),
         ("[[[2, 4]], [[4, 2]]]", "error: expected one board, but there are 2"),
         ("[[2, 4], [4, 2]]\r", "over"),
     ] {

@@ -21,9 +21,8 @@ fn hint_reads_boards_as_players_paste_them() {
     {
         assert_eq!(slideroll("hint --effort 999 --json", pasted).output(), expected, "{pasted}");
     }
-    let ran = slideroll("hint", ". . . . .\n2 4 2 4 2\n");
+    let ran = slideroll("hint --size 2x5", ". . . . .\n2 4 2 4 2\n");
     assert_eq!((ran.code, ran.stdout.as_str()), (0, "U\n"));
-    assert!(ran.stderr.contains("as 2x5"), "{ran:?}");
     slideroll("hint", "2 6\n0 0\n").assert_refused("6 is not a power of two");
 }
 

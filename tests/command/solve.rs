@@ -165,19 +165,6 @@ fn notes_get_one_warning() {
 }
 
 #[test]
-fn the_warning_gives_a_shape_that_was_not_stated() {
-    for (input, warning) in [
-        ("2 4 8\n. . .\n", "read the board on line 1 as 2x3"),
-        ("[[2, 4], [0, 0]]\n[[2, 4], [0, 0], [0, 0]]\n", "read the board on line 2 as 3x2"),
-        ("mine\n2 4\n. .\n", "skipped line 1 as a note; read the board on line 2 as 2x2"),
-    ] {
-        let ran = slideroll("hint", input);
-        assert!(ran.code == 0 && ran.stdout.starts_with('D'), "{ran:?}");
-        assert_eq!(ran.stderr, format!("slideroll: warning: <stdin>: {warning}\n"));
-    }
-}
-
-#[test]
 fn exponents_and_words_need_their_flag() {
     for (flag, input) in [
         ("exponents", "1 3 2 0\n0 0 0 0\n0 0 0 0\n0 0 0 11\n"),
@@ -189,8 +176,33 @@ fn exponents_and_words_need_their_flag() {
         assert_eq!(slideroll(&format!("tiles --cells {flag}"), input).output(), "2048\n");
         slideroll("hint", input).assert_refused(&format!("--cells {flag}"));
     }
-    let ran = slideroll("hint", "1 2 / . .\n1 4 / . .\n");
-    assert_eq!((ran.code, &*ran.stdout, ran.stderr.matches("--cells").count()), (0, "D\nD\n", 1));
+}
+
+#[test]
+fn a_board_with_no_header_is_square_unless_its_size_is_given() {
+    let rows = "2 . 4\n. 8 .\n";
+    slideroll("hint", rows).assert_refused("found 2 rows of 3 cells, but a board with no header is square; if that is meant, add --size 2x3");
+    assert_eq!(
+        slideroll("hint --size 2x3", rows).output(),
+        slideroll("hint", "2 . 4 / . 8 .").output()
+    );
+    slideroll("tiles", "2 2 . 4").assert_refused("add --size 2x2");
+    assert_eq!(slideroll("tiles --size 2", "2 2 . 4").output(), "8\n");
+    slideroll("selfplay --from -", rows).assert_refused("add --size 2x3");
+    assert_eq!(slideroll("selfplay --from - --size 2x3 --seed 1 --games 1", rows).code, 0);
+
+    let streamed = slideroll("hint --stream", &"2 0 4 8\n".repeat(4)).output();
+    let lines: Vec<_> = streamed.lines().map(|line| line.split(',').next().unwrap()).collect();
+    assert_eq!(lines, ["error: line 1", "error: line 2", "error: line 3", "error: line 4"]);
+}
+
+#[test]
+fn no_flag_is_advised_that_the_command_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("1.in"), "2\n1 3\n0 2\n").unwrap();
+    let mut check = crate::run::command("check tiles --tests 1.in -- true");
+    let ran = crate::run::run(check.current_dir(&folder), "");
+    assert!(ran.stderr.ends_with("3 is not a power of two\n"), "{ran:?}");
 }
 
 #[test]

@@ -34,6 +34,7 @@ fn a_saved_table_gives_hints_and_refuses_other_boards() {
         (&hint["values"]["U"], &hint["board"]),
         (&json!(null), &json!([[8, 8, 64], [0, 0, 2]]))
     );
+    assert_eq!(here("hint --table t", "8 8 64\n. . 2\n").output(), "R\n");
     let ran = here("hint --table t", "64 2 4 / 2 4 2\n8 8 2 / . . 2\n");
     assert_eq!((ran.code, &*ran.stdout), (2, "over\n"));
     assert!(

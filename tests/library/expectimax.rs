@@ -273,7 +273,7 @@ fn a_turned_or_flipped_board_gets_the_same_values() {
     search.effort(3000);
     let shapes = select(&[(4, 4), (4, 4), (3, 3), (2, 2), (2, 4), (4, 3), (5, 3), (9, 2)]);
     Cases::seeded(4).check(300, grids(shapes, tiles), |rows| {
-        let board = Board::from_rows(&rows).unwrap();
+        let board = Board::from_rows(&crate::move_values::without_ones(&rows)).unwrap();
         let columns: Vec<Vec<_>> =
             (0..board.columns()).map(|at| board.column(at).unwrap().collect()).collect();
         let transposed = Board::from_rows(&columns).unwrap();

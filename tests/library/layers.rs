@@ -150,7 +150,6 @@ fn the_python_bindings_have_no_import_cycle() {
 }
 
 #[test]
-#[ignore = "the forms and the reader import each other"]
 fn the_reader_has_no_import_cycle() {
     assert_no_cycle("src", "src/text");
 }

@@ -13,14 +13,20 @@ fn line_value(exponents: &[u8]) -> f32 {
 }
 
 fn board_value(rows: &[Vec<u64>]) -> f64 {
-    let exponent = |&tile: &u64| if tile == 1 { 1 } else { tile.max(1).ilog2() as u8 };
+    let exponent = |&tile: &u64| tile.max(1).ilog2() as u8;
     let of_rows = rows.iter().map(|row| sum_of(row.iter().map(exponent)));
     let of_column = |column: usize| sum_of(rows.iter().map(|row| exponent(&row[column])));
     of_rows.chain((0..rows[0].len()).map(of_column)).map(f64::from).sum()
 }
 
+/// The real game has no tile of 1, so those become 2s.
+pub fn without_ones(rows: &[Vec<u64>]) -> Vec<Vec<u64>> {
+    rows.iter().map(|row| row.iter().map(|&tile| tile + u64::from(tile == 1)).collect()).collect()
+}
+
 /// Does nothing if this kind of board cannot hold the tiles.
 pub fn assert_values_agree<B: TileBoard>(rows: &[Vec<u64>], depth: u8, variant: u8) {
+    let rows = &without_ones(rows);
     let Ok(board) = B::from_rows(rows) else { return };
     let spawns: &[(u64, f64)] = match variant % 3 {
         0 => &[(2, 0.9), (4, 0.1)],

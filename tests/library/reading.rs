@@ -150,7 +150,8 @@ fn every_ordinary_form_of_boards_equals_the_clean_one() {
             let (bytes, notes) = saved(&all.into_iter().map(lines).collect::<Vec<_>>(), &form);
             let input = read_tiles(Trickle(&bytes, pace), form.layout)
                 .unwrap_or_else(|error| panic!("{error} in {:?}", String::from_utf8_lossy(&bytes)));
-            assert_eq!((input.cases, input.skipped_lines), (boards, notes));
+            let text = String::from_utf8_lossy(&bytes);
+            assert_eq!((input.cases, input.skipped_lines), (boards, notes), "{text:?}");
         });
     }
 }
@@ -253,15 +254,15 @@ fn bad_boards_are_refused_with_place_and_cause() {
         ("2\n2 2\n2 2\nx 2\n", (NotANumber, 4, 1, "\"x\"")),
         ("2\n2 2\n2 2\n3\n", (BadShape, 5, 1, "header on line 4")),
         ("2\n2 2\n2 2\n4\n\n8\n", (BadShape, 7, 1, "header on line 6")),
-        ("2 2 2\n4 4 4\n", (BadHeader, 1, 1, "2 rows of 3 cells")),
-        ("2 2\n4 4\n8\n8 8\n", (BadShape, 4, 1, "blank line")),
-        ("3 2 2 2\n", (BadValue, 1, 1, "--cells exponents")),
+        ("2 2 2\n4 4 4\n", (BadShape, 1, 1, "2 rows of 3 cells")),
+        ("2 2\n4 4\n8\n8 8\n", (BadShape, 4, 1, "1 row of 2 cells")),
+        ("3 2 2 2\n", (BadValue, 1, 1, "not a power of two")),
         ("2\n2 2\n4 4\n8 .\n", (BadShape, 4, 1, "extra row")),
         ("2\n2 2\n4 4\n\n. .\n", (BadShape, 5, 1, "extra row")),
         ("2\n2 2\n4 4\n8 8 # more\n", (BadShape, 4, 1, "extra row")),
         ("2\n2 2\n4 4\n8 _\n", (BadShape, 4, 1, "extra row")),
         ("2\n2 2\n4 4\n[8, 8]\n", (BadHeader, 4, 1, "above a list")),
-        ("2 2 2 4 4\n2 8 8 0 0 (easy)\n", (NotANumber, 2, 11, "\"(\"")),
+        ("2 2 2 4 4\n2 8 8 0 0 (easy)\n", (NotANumber, 2, 12, "\"easy\"")),
         ("2 2 2 4 4\nnext: 2 8 8 0 0\n", (NotANumber, 2, 1, "next:")),
         ("2\n,2,2\n4,4,\n", (NotANumber, 3, 1, "empty first field")),
         ("2\n1,024 1,024\n0 0\n", (BadValue, 2, 3, "comma in 1,024")),
@@ -306,7 +307,7 @@ fn bad_grids_are_refused_with_place_and_cause() {
         ("2 2 1\n1 .\n1 1\n", (NotANumber, 2, 3, "\".\"")),
         ("2 2 1\n1 1\n1 1\n1 .\n", (NotANumber, 4, 3, "\".\"")),
         ("[[1, 2], [3, 4]]\n", (BadHeader, 1, 1, "N M K")),
-        ("2 5\n1 1\n1 1\n", (BadHeader, 1, 1, "mirrored die, add --format codetree")),
+        ("2 5\n1 1\n1 1\n", (BadHeader, 1, 1, "has 2 numbers")),
         ("2 1 5\n1\n1\n", (BadValue, 1, 3, "at least 2")),
         ("16385 16384 1\n", (BadValue, 1, 1, "2^28")),
         ("4294967296 4294967296 1\n", (BadValue, 1, 1, "2^28")),
@@ -414,19 +415,23 @@ fn endless_input_is_refused() {
         (" ", TooLarge),
         ("y\n", TooLarge),
         ("1\n", TooLarge),
-        ("2 ", BadHeader),
-        ("2 2\n", TooLarge),
+        ("2 ", BadShape),
+        ("2 2\n", BadShape),
         ("|2|2|\n", BadShape),
         ("2,\n,\n", BadShape),
-        ("{\"a\":\n", TooLarge),
+        ("{\"a\":\n", NotANumber),
+        (",\n", TooLarge),
+        ("--\n", TooLarge),
+        ("2 / ", NotANumber),
+        ("[", TooLarge),
         ("2 2\n\n", TooLarge),
-        ("[2, 2, 2, 2]\n", TooLarge),
+        ("[[2]]\n", TooLarge),
         ("[2,", BadShape),
         ("\0", NotText),
     ] {
         let error = read_tiles(Endless(pattern.bytes().cycle()), Layout::Plain).unwrap_err();
         assert_eq!(error.kind(), kind, "{error}");
-        assert!(error.to_string().len() < 120, "{error}");
+        assert!(error.to_string().len() < 160, "{error}");
     }
 }
 

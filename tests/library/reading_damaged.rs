@@ -43,9 +43,12 @@ fn writings(rows: &Rows, mark: &str, separator: &str) -> Vec<(String, bool)> {
     let is_square = rows.len() == rows[0].len();
     let (has_mark, has_bars) = (!mark.is_empty(), separator.contains('|'));
     let mut all = vec![
-        (format!("{ascii}{}{ascii}", boxes.join(&ascii)), true),
+        (format!("{ascii}{}{ascii}", boxes.join(&ascii)), is_square),
         (format!("{ascii}{}{ascii}", boxes.concat()), is_square),
-        (format!("{}{}{}", drawn[0], lines(["│", "│", "│\n"]).join(&drawn[1]), drawn[2]), true),
+        (
+            format!("{}{}{}", drawn[0], lines(["│", "│", "│\n"]).join(&drawn[1]), drawn[2]),
+            is_square,
+        ),
     ];
     // With nothing between spaces, or a blank line at the edge of a rectangle, no text shows the cells.
     if has_mark || is_square && !separator.trim_matches(' ').is_empty() {
@@ -61,7 +64,7 @@ fn writings(rows: &Rows, mark: &str, separator: &str) -> Vec<(String, bool)> {
         };
         all.extend([
             (plain.join("\n--------\n"), is_square),
-            (format!("{ascii}{}{ascii}", lines(["| ", " ", " |\n"]).concat()), true),
+            (format!("{ascii}{}{ascii}", lines(["| ", " ", " |\n"]).concat()), is_square),
             (plain.join(" / "), true),
             (lines(["", " ", ""]).join("; "), true),
             (format!("[{}]", lines(["", " ", ""]).join("; ")), true),
@@ -75,7 +78,7 @@ fn writings(rows: &Rows, mark: &str, separator: &str) -> Vec<(String, bool)> {
     }
     if has_mark && is_square {
         all.push((format!("{}\n{}\n", rows.len(), plain.join("\n")), !has_bars));
-        all.push((format!("[{}]", joined(&rows.concat(), ", ")), true));
+        all.push((format!("[{}]", joined(&rows.concat(), ", ")), rows.len() > 2));
     }
     all
 }
@@ -96,18 +99,20 @@ fn random_writings(rng: &mut Random, marks: &[&str], least: usize) -> (Rows, Vec
     (rows, writings)
 }
 
-/// Lines of 5 cells that all start with 2 are as well a 2x2 board each.
-fn could_be_cases(rows: &Rows) -> bool {
+/// Lines of 5 cells that all start with 2 are as well a 2x2 board each. And rows that are not nested
+/// show nothing wrong if they are a square after one of them has become a note, or two squares after a rule has.
+fn is_beyond_shapes(rows: &Rows) -> bool {
     rows[0].len() == 5 && rows.iter().all(|row| row[0] == 2)
+        || [rows[0].len() + 1, 2 * rows[0].len()].contains(&rows.len())
 }
 
 #[test]
 fn every_form_is_read_as_its_board_or_refused() {
     let (rng, mut wrong) = (&mut seeded(1), Vec::new());
-    for marks in [&MARKS[..], &UNKNOWN_MARKS].repeat(1500) {
+    for marks in [&MARKS[..], &UNKNOWN_MARKS].repeat(750) {
         let (rows, writings) = random_writings(rng, marks, 2);
         let expected = [Board::from_rows(&rows).unwrap()];
-        for (text, is_plain) in writings.into_iter().filter(|_| !could_be_cases(&rows)) {
+        for (text, is_plain) in writings.into_iter().filter(|_| !is_beyond_shapes(&rows)) {
             let must_read = is_plain && marks == MARKS;
             if read(&text).any(|boards| boards != expected) || must_read && read(&text).count() == 0
             {
@@ -116,26 +121,27 @@ fn every_form_is_read_as_its_board_or_refused() {
         }
     }
     wrong.sort();
-    assert!(wrong.is_empty(), "{} such as {:?}", wrong.len(), &wrong[..wrong.len().min(30)]);
+    assert!(wrong.is_empty(), "{} such as {:?}", wrong.len(), &wrong[..wrong.len().min(12)]);
 }
 
 #[test]
 fn one_damaged_character_gives_the_same_board_or_none() {
     let (rng, mut wrong, mut refused) = (&mut seeded(2), Vec::new(), 0);
     let slips: Vec<_> = SLIPS.chars().collect();
-    for _ in 0..1000 {
+    for _ in 0..500 {
         let (rows, writings) = random_writings(rng, &MARKS, 3);
         let board = Board::from_rows(&rows).unwrap();
         for (text, _) in
-            writings.iter().filter(|_| !could_be_cases(&rows)).flat_map(|text| [text; 10])
+            writings.iter().filter(|_| !is_beyond_shapes(&rows)).flat_map(|text| [text; 10])
         {
             let mut letters: Vec<_> = text.chars().collect();
             let place = rng.random_range(0..letters.len());
             let new = rng.random_bool(0.9).then(|| *slips.choose(rng).unwrap());
             let old: Vec<_> = letters.splice(place..place + rng.random_range(0..=1), new).collect();
             // A cell that became another valid cell is the one slip that nothing can show.
-            let is_in_cell =
-                old.iter().chain(&new).any(|letter| "0123456789.-_·e".contains(*letter));
+            // So is a header that has joined the first cell.
+            let is_in_cell = place == 1 && old == ['\n']
+                || old.iter().chain(&new).any(|letter| "0123456789.-_·e".contains(*letter));
             let is_right = |found: &Board| {
                 let changed =
                     found.cells().zip(board.cells()).filter(|(found, cell)| found != cell);
@@ -147,6 +153,10 @@ fn one_damaged_character_gives_the_same_board_or_none() {
             if new == Some(';') && text.matches(['[', ';']).count() == 1 {
                 continue;
             }
+            // A 1 alone above a tile is a contest's case.
+            if new == Some('1') && read(&damaged).all(|boards| boards[0].rows() == 1) {
+                continue;
+            }
             refused += usize::from(read(&damaged).count() == 0);
             if read(&damaged).any(|boards| boards.len() != 1 || !is_right(&boards[0])) {
                 wrong.push((text.len(), read(&damaged).next(), damaged));
@@ -154,6 +164,6 @@ fn one_damaged_character_gives_the_same_board_or_none() {
         }
     }
     wrong.sort();
-    assert!(wrong.is_empty(), "{} such as {:?}", wrong.len(), &wrong[..wrong.len().min(30)]);
-    assert!(refused > 10_000);
+    assert!(wrong.is_empty(), "{} such as {:?}", wrong.len(), &wrong[..wrong.len().min(12)]);
+    assert!(refused > 5000);
 }

@@ -78,7 +78,7 @@ impl Solver {
     /// global one, or yours inside [`ThreadPool::install`](rayon::ThreadPool::install). A small
     /// search starts no thread in any case.
     ///
-    /// The calling thread never waits for another to start. If the pool is busy, the system refuses
+    /// The calling thread never waits for one of the pool to start. If the pool is busy, the system refuses
     /// threads or the process has forked, the search goes on with those that it gets.
     #[inline]
     pub fn threads(&mut self, threads: usize) -> &mut Self {

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use slideroll::text::Cells;
 
+use crate::shared::input::BoardFlags;
 use crate::shared::notation;
 use crate::shared::player::PlayerFlags;
 
@@ -21,9 +21,8 @@ pub struct Flags {
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub player: PlayerFlags,
-    /// How the cells are written
-    #[arg(long, value_name = "FORM", value_parser = notation::cells(), default_value = "tiles")]
-    pub cells: Cells,
+    #[command(flatten)]
+    pub boards: BoardFlags,
     /// Answer each line at once as one board; a bad line gets an error in its place
     #[arg(long)]
     pub stream: bool,

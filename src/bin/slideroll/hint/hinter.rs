@@ -62,7 +62,7 @@ pub type Refusal = String;
 
 pub struct Hinter<'a> {
     pub arguments: &'a Flags,
-    players: Players<'a>,
+    pub players: Players<'a>,
     player: Player,
     /// When the first search began, put off by any time that went on building tables.
     started: Option<Instant>,

@@ -7,6 +7,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use serde::Serialize;
+use slideroll::text::Layout;
 use slideroll::tiles::Board;
 
 pub use self::flags::Flags;
@@ -22,8 +23,10 @@ struct ErrorJson {
 
 pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
     let mut hinter = Hinter::new(arguments)?;
+    let mut options = arguments.boards.options(Layout::Plain);
+    options.other_sizes = hinter.players.sizes();
     if arguments.stream {
-        for line in input::position_lines(arguments.file.as_deref(), arguments.cells)? {
+        for line in input::position_lines(arguments.file.as_deref(), options)? {
             let refusal = match line? {
                 Ok(board) => answer(&mut hinter, &board, arguments.time_limit, out)?
                     .map(|why| format!("the board {why}")),
@@ -37,7 +40,7 @@ pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
             out.end_answer().and_then(|()| out.flush())?;
         }
     } else {
-        let boards = input::read_positions(arguments.file.as_deref(), arguments.cells)?;
+        let boards = input::read_positions(arguments.file.as_deref(), &options)?;
         out.expect(boards.len() as u64, "board");
         for (index, board) in boards.iter().enumerate() {
             let time_left = arguments.time_limit.map(|all| all.saturating_sub(hinter.time_taken()));

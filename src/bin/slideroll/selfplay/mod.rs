@@ -12,16 +12,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use clap::{Args, value_parser};
 use indicatif::HumanCount;
 use slideroll::support::plural::counted;
-use slideroll::text::Cells;
+use slideroll::text::Layout;
 use slideroll::tiles::{Board, HintError, TileBoard};
 
 use self::game::{Played, Settings};
 use self::summary::Summary;
 use crate::shared::exit::{Failure, Status};
 use crate::shared::files::OutputFile;
+use crate::shared::input::BoardFlags;
 use crate::shared::output::Output;
 use crate::shared::player::{PlayerFlags, Players};
-use crate::shared::{console, input, json, notation, parallel, random, signals};
+use crate::shared::{console, input, json, parallel, random, signals};
 
 /// The built-in evaluation is slow past this.
 const LONGEST_SIDE: usize = 8;
@@ -32,16 +33,13 @@ Examples:
   slideroll selfplay --games 4
   slideroll selfplay --size 3x3 --games 100 --seed 1 --effort 10000 --json
   slideroll selfplay --endgames tables --from '16384 8192 4096 . / 2048 1024 . . / . . . . / . . . 2'")]
+#[command(mut_arg("size", |size| size.help("The board: a side or ROWSxCOLUMNS, up to 8x8 [default: 4x4]")))]
 pub struct Flags {
-    /// The board: a side or ROWSxCOLUMNS, up to 8x8
-    #[arg(long, value_name = "SIZE", value_parser = notation::parse_size, default_value = "4x4")]
-    pub size: (usize, usize),
     /// Start from this board, written out or in a file
-    #[arg(long, value_name = "BOARD", conflicts_with = "size")]
+    #[arg(long, value_name = "BOARD")]
     pub from: Option<PathBuf>,
-    /// How the cells of --from are written
-    #[arg(long, value_name = "FORM", value_parser = notation::cells(), default_value = "tiles", requires = "from")]
-    pub cells: Cells,
+    #[command(flatten)]
+    pub boards: BoardFlags,
     /// The number of games
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     pub games: u32,
@@ -129,9 +127,13 @@ fn open_record<'a>(path: &'a Path, arguments: &Flags) -> Result<OutputFile<'a>, 
 }
 
 fn start(arguments: &Flags) -> Result<Board, Failure> {
+    let (rows, columns) = arguments.boards.size.unwrap_or((4, 4));
     let (flag, board) = match &arguments.from {
-        Some(argument) => ("--from", Some(input::start_position(argument, arguments.cells)?)),
-        None => ("--size", Board::new(arguments.size.0, arguments.size.1).ok()),
+        Some(argument) => (
+            "--from",
+            Some(input::start_position(argument, &arguments.boards.options(Layout::Plain))?),
+        ),
+        None => ("--size", Board::new(rows, columns).ok()),
     };
     board
         .filter(|board| board.rows().max(board.columns()) <= LONGEST_SIDE)

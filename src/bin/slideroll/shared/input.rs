@@ -8,15 +8,60 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use same_file::Handle;
 use slideroll::support::plural;
-use slideroll::text::{Cells, HeaderlessBoard, Input, Layout, ReadError, StatedAnswer};
+use slideroll::text::{Cells, Input, Layout, Options, ReadError, Remedy, StatedAnswer};
 use slideroll::tiles::{Board, TileBoard};
 
-use crate::shared::console;
 use crate::shared::exit::Failure;
+use crate::shared::{console, notation};
 
 /// Of `hint --stream`. The largest board takes a tenth of this.
 const LONGEST_LINE: u64 = 1 << 20;
-pub const COUNT_HINT: &str = "if the first number counts the cases, add --count";
+/// The flags for input that `hint` and `selfplay` have.
+const POSITION_FLAGS: &[&str] = &["--cells", "--size"];
+
+#[derive(Args)]
+pub struct BoardFlags {
+    /// How the cells are written
+    #[arg(long, value_name = "FORM", value_parser = notation::cells(), default_value = "tiles")]
+    cells: Cells,
+    /// The size of every board: a side or ROWSxCOLUMNS [default: a square, or as the text nests]
+    #[arg(long, value_name = "SIZE", value_parser = notation::parse_size)]
+    pub size: Option<(usize, usize)>,
+}
+
+impl BoardFlags {
+    pub fn options(&self, layout: Layout) -> Options {
+        let mut options = Options::default();
+        (options.cells, options.layout, options.size) = (self.cells, layout, self.size);
+        options
+    }
+}
+
+/// An error, with what to do about it if that takes one of these flags.
+fn advised(error: &ReadError, flags: &[&str]) -> String {
+    let (flag, advice) = match error.remedy() {
+        _ if error.looks_counted() && flags.contains(&"--count") => {
+            ("--count", "if the first number counts the cases, add --count".into())
+        }
+        _ if error.looks_counted() => {
+            return format!("{error}; if the first number counts the boards, leave it out");
+        }
+        Some(Remedy::Exponents) => ("--cells", "for exponents, add --cells exponents".into()),
+        Some(Remedy::Code) => ("--cells", "add --cells hex, or for a raw word --cells raw".into()),
+        Some(Remedy::Size { rows, columns }) => {
+            ("--size", format!("if that is meant, add --size {rows}x{columns}"))
+        }
+        Some(Remedy::Codetree) => (
+            "--format",
+            "for Codetree's \"n m\" and its mirrored die, add --format codetree".into(),
+        ),
+        Some(Remedy::Baekjoon) => {
+            ("--format", "for Baekjoon's \"N M K\", leave out --format codetree".into())
+        }
+        _ => return error.to_string(),
+    };
+    if flags.contains(&flag) { format!("{error}; {advice}") } else { error.to_string() }
+}
 
 #[derive(Args)]
 pub struct CaseFlags {
@@ -48,7 +93,9 @@ pub fn read<T>(
         return Err(Failure::in_file(picture, "--svg would overwrite the input"));
     }
     let layout = if arguments.count { Layout::Counted } else { Layout::Plain };
-    let input = read_and_warn(file, COUNT_HINT, |source| reader(source, layout))?;
+    let input = read_and_warn(file, &["--cells", "--count", "--format", "--size"], |source| {
+        reader(source, layout)
+    })?;
     if arguments.svg.is_some() && input.cases.len() > 1 {
         let cases = plural::counted(input.cases.len(), "case");
         return Err(Failure::in_file(
@@ -60,15 +107,14 @@ pub fn read<T>(
 }
 
 /// Reads boards as players paste them.
-pub fn read_positions(file: Option<&Path>, cells: Cells) -> Result<Vec<Board>, Failure> {
-    let count_hint = "if the first number counts the boards, leave it out";
-    Ok(read_and_warn(file, count_hint, |source| cells.read_positions(source, Layout::Plain))?.cases)
+pub fn read_positions(file: Option<&Path>, options: &Options) -> Result<Vec<Board>, Failure> {
+    Ok(read_and_warn(file, POSITION_FLAGS, |source| options.read_positions(source))?.cases)
 }
 
 /// Reads a board from each line as it comes, or says why the line has none.
 pub fn position_lines(
     file: Option<&Path>,
-    cells: Cells,
+    mut options: Options,
 ) -> Result<impl Iterator<Item = Result<Result<Board, String>, Failure>>, Failure> {
     let (mut source, mut line) = (BufReader::new(open(file)?), Vec::new());
     let mut next = move || {
@@ -77,9 +123,16 @@ pub fn position_lines(
             if !line.ends_with(b"\n") {
                 source.skip_until(b'\n')?;
             }
-            return Ok(Some(Err("the line has 1 MiB or more".into())));
+            options.lines_before += 1;
+            return Ok(Some(Err(format!("line {} has 1 MiB or more", options.lines_before))));
         }
-        io::Result::Ok((!line.is_empty()).then(|| one_position(&line, cells)))
+        // Without its end, so that an error there is still on this line.
+        let board = (!line.is_empty()).then(|| {
+            let end = line.iter().rposition(|byte| !b"\r\n".contains(byte));
+            one_position(&line[..end.map_or(0, |last| last + 1)], &options)
+        });
+        options.lines_before += 1;
+        io::Result::Ok(board)
     };
     Ok(std::iter::from_fn(move || {
         next().map_err(|why| Failure::in_file(name(file), why)).transpose()
@@ -87,11 +140,11 @@ pub fn position_lines(
 }
 
 /// The board of `selfplay --from`: that in the file with this name, or else the text itself.
-pub fn start_position(argument: &Path, cells: Cells) -> Result<Board, Failure> {
+pub fn start_position(argument: &Path, options: &Options) -> Result<Board, Failure> {
     let board = if argument.exists() || named(Some(argument)).is_none() {
-        only(read_positions(Some(argument), cells)?)
+        only(read_positions(Some(argument), options)?)
     } else {
-        one_position(argument.as_os_str().as_encoded_bytes(), cells)
+        one_position(argument.as_os_str().as_encoded_bytes(), options)
             .map_err(|why| format!("no file has that name, and it is no board: {why}"))
     };
     let board = board
@@ -105,8 +158,8 @@ pub fn refusal(board: &Board) -> Option<String> {
     board.cells().any(|(_, tile)| tile == 1).then(|| why.into())
 }
 
-fn one_position(text: &[u8], cells: Cells) -> Result<Board, String> {
-    only(cells.read_positions(text, Layout::Plain).map_err(|error| error.to_string())?.cases)
+fn one_position(text: &[u8], options: &Options) -> Result<Board, String> {
+    only(options.read_positions(text).map_err(|error| advised(&error, POSITION_FLAGS))?.cases)
 }
 
 fn only(boards: Vec<Board>) -> Result<Board, String> {
@@ -144,9 +197,10 @@ fn open(file: Option<&Path>) -> Result<Box<dyn Read>, Failure> {
     })
 }
 
+/// `flags` are those for input that the command has.
 pub fn read_and_warn<T>(
     file: Option<&Path>,
-    count_hint: &str,
+    flags: &[&str],
     reader: impl FnOnce(Box<dyn Read>) -> Result<Input<T>, ReadError>,
 ) -> Result<Input<T>, Failure> {
     let name = name(file);
@@ -156,29 +210,17 @@ pub fn read_and_warn<T>(
     }
     let input = reader(open(file)?).map_err(|error| match error.source() {
         Some(cause) => Failure::in_file(name, cause),
-        None if error.looks_counted() => {
-            Failure::in_file(name, format_args!("{error}\nhint: {count_hint}"))
-        }
-        None => Failure::in_file(name, error),
+        None => Failure::in_file(name, advised(&error, flags)),
     })?;
 
-    if let Some(warning) = warning(&input) {
-        console::say(format_args!("warning: {}: {warning}", console::name(name)));
+    if let Some(line) = input.first_skipped_line {
+        let skipped = match input.skipped_lines {
+            1 => format!("line {line} as a note"),
+            count => format!("{count} lines as notes, the first on line {line}"),
+        };
+        console::say(format_args!("warning: {}: skipped {skipped}", console::name(name)));
     }
     Ok(input)
-}
-
-/// What was skipped, and the shape of a board that may not be what was meant.
-fn warning<T>(input: &Input<T>) -> Option<String> {
-    let skipped = input.first_skipped_line.map(|line| match input.skipped_lines {
-        1 => format!("skipped line {line} as a note"),
-        count => format!("skipped {count} lines as notes, the first on line {line}"),
-    });
-    let board = input.headerless.filter(|board| board.rows != board.columns || skipped.is_some());
-    let shape = board.map(|HeaderlessBoard { line, rows, columns, .. }| {
-        format!("read the board on line {line} as {rows}x{columns}")
-    });
-    [skipped, shape].into_iter().flatten().reduce(|skipped, shape| format!("{skipped}; {shape}"))
 }
 
 pub fn is_the_input(picture: &Path, file: Option<&Path>) -> bool {

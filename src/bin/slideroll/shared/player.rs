@@ -54,6 +54,13 @@ impl<'a> Players<'a> {
         Ok(Self { arguments, odds, tables, endgames: None, has_warned: false })
     }
 
+    /// The sizes of the exact tables, either way round.
+    pub fn sizes(&self) -> Vec<(usize, usize)> {
+        let sizes =
+            self.tables.iter().map(|table| (table.formation().rows(), table.formation().columns()));
+        sizes.flat_map(|(rows, columns)| [(rows, columns), (columns, rows)]).collect()
+    }
+
     /// Whoever gives exact tables and no endgames expects each board to fit one. This says why a
     /// board does not, as words that follow "the board".
     pub fn misfit(&self, board: &Board) -> Option<String> {

@@ -15,12 +15,11 @@ use clap::Args;
 use indicatif::{HumanCount, ProgressBar};
 use serde::Serialize;
 use slideroll::support::plural;
-use slideroll::text::Cells;
 use slideroll::tiles::{Board, Outcome, Progress, Solver, Stop, TileBoard};
 use slideroll::{Direction, text};
 
 use crate::shared::exit::{Failure, Status};
-use crate::shared::input::CaseFlags;
+use crate::shared::input::{BoardFlags, CaseFlags};
 use crate::shared::output::Output;
 use crate::shared::{console, input, json, notation, parallel, signals, svg};
 
@@ -72,16 +71,15 @@ pub struct Flags {
     /// Stop after this long, print the best tile so far, and exit with 3
     #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds)]
     pub time_limit: Option<Duration>,
-    /// How the cells are written
-    #[arg(long, value_name = "FORM", value_parser = notation::cells(), default_value = "tiles")]
-    pub cells: Cells,
+    #[command(flatten)]
+    pub boards: BoardFlags,
     #[command(flatten)]
     pub shared: CaseFlags,
 }
 
 pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
     let input = input::read(&arguments.shared, |source, layout| {
-        arguments.cells.read_tiles(source, layout)
+        arguments.boards.options(layout).read_tiles(source)
     })?;
     out.expect(input.cases.len() as u64, "case");
     match &arguments.play {

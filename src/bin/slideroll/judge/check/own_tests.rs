@@ -115,7 +115,7 @@ fn read_file<T>(
     reader: impl Fn(&mut dyn Read, Layout) -> Result<Input<T>, ReadError>,
 ) -> Result<Input<T>, Failure> {
     let read = |layout| {
-        input::read_and_warn(Some(file), input::COUNT_HINT, |mut source| {
+        input::read_and_warn(Some(file), &["--count", "--format"], |mut source| {
             reader(&mut source, layout)
         })
     };

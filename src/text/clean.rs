@@ -1,30 +1,26 @@
-//! The fast paths for text as a judge writes it: short numbers, with one space between them.
+//! The fast paths for text as a judge or a program writes it: short numbers, with one space between them,
+//! or in a line on its own, with one comma, semicolon or tab.
 
-use crate::text::cases::{Form, Outline};
-use crate::text::error::Result;
-use crate::text::puzzle::Puzzle;
-use crate::text::reader::Reader;
+use super::cases::{Cases, Form, Outline};
+use super::error::Result;
+use super::lines::Lines;
+use super::puzzle::Puzzle;
 
 /// Reads such cases straight from the decoded text, while the whole of the next one is there.
 /// Only under other cases with headers is a number above its rows sure to be a header.
-pub(in crate::text) fn read_cases(reader: &mut Reader) -> Result<()> {
+pub(super) fn read_cases(lines: &mut Lines, cases: &mut Cases) -> Result<()> {
     let is_headed = |case: Option<Outline>| case.is_some_and(|case| case.form == Form::Headed);
-    if !(is_headed(reader.cases.first) && is_headed(reader.cases.last) && reader.run.is_empty()) {
+    if !(is_headed(cases.first) && is_headed(cases.last)) {
         return Ok(());
     }
-    let (puzzle, mut header) = (reader.puzzle, [0; 3]);
+    let (puzzle, mut header) = (cases.puzzle, [0; 3]);
     let header = &mut header[..puzzle.header().len()];
-    while let Some(mut text) = reader.lines.unread()
+    while let Some(mut text) = lines.unread()
         && let Some((rows, columns, cells)) = case(&mut text, puzzle, header)
     {
-        let (start, bytes_left) = (reader.lines.end, text.len());
-        reader.lines.take_unread(rows as u64 + 1, bytes_left);
-        let last_line = reader.lines.last_taken;
-        reader.cases.push(
-            Outline { form: Form::Headed, rows, columns, start, last_line },
-            header,
-            cells,
-        )?;
+        let (start, bytes_left) = (lines.end, text.len());
+        lines.take_unread(rows as u64 + 1, bytes_left);
+        cases.push(Outline { form: Form::Headed, rows, columns, start }, header, cells)?;
     }
     Ok(())
 }
@@ -48,7 +44,7 @@ fn case(text: &mut &[u8], puzzle: Puzzle, header: &mut [u64]) -> Option<(usize, 
     let mut cells = Vec::new();
     cells.try_reserve_exact(rows * columns).ok()?;
     for row in 1..=rows {
-        *text = after_line_end(append(text, columns, puzzle, &mut cells))
+        *text = after_line_end(append(text, (columns, b' '), puzzle, &mut cells))
             .filter(|_| cells.len() == row * columns)?;
     }
     Some((rows, columns, cells))
@@ -64,7 +60,11 @@ fn after_line_end(text: &[u8]) -> Option<&[u8]> {
 /// Appends the cells of such a line. With any other it appends nothing, and gives false.
 pub(super) fn append_line(text: &[u8], puzzle: Puzzle, cells: &mut Vec<u8>) -> bool {
     let before = cells.len();
-    let is_clean = matches!(append(text, text.len().div_ceil(2), puzzle, cells), b"" | b" ");
+    let separator =
+        text.iter().find(|byte| !byte.is_ascii_digit()).filter(|byte| b",;\t".contains(byte));
+    let separator = separator.map_or(b' ', |&byte| byte);
+    let rest = append(text, (text.len().div_ceil(2), separator), puzzle, cells);
+    let is_clean = rest.is_empty() || rest == [separator];
     if !is_clean {
         cells.truncate(before);
     }
@@ -73,14 +73,21 @@ pub(super) fn append_line(text: &[u8], puzzle: Puzzle, cells: &mut Vec<u8>) -> b
 
 /// Appends up to `most` cells from the start of a text, and gives what follows the last one.
 #[inline]
-fn append<'a>(text: &'a [u8], most: usize, puzzle: Puzzle, cells: &mut Vec<u8>) -> &'a [u8] {
+fn append<'a>(
+    text: &'a [u8],
+    (most, separator): (usize, u8),
+    puzzle: Puzzle,
+    cells: &mut Vec<u8>,
+) -> &'a [u8] {
     if puzzle.cells().is_none()
         && let Some((row, rest)) = text.split_at_checked((2 * most).wrapping_sub(1))
         && let (pairs, &[last @ b'0'..=b'9']) = row.as_chunks()
         && !rest.first().is_some_and(u8::is_ascii_digit)
     {
-        // Only a digit and a space give less than 10. With no early exit, many are checked at once.
-        let digits = pairs.iter().map(|&pair| u16::from_le_bytes(pair) ^ 0x2030);
+        // Only a digit and the separator give less than 10. With no early exit, many are checked at once.
+        let digits = pairs
+            .iter()
+            .map(|&pair| u16::from_le_bytes(pair) ^ u16::from_le_bytes([b'0', separator]));
         if digits.clone().fold(0, |excess, digit| excess | digit.saturating_sub(9)) == 0 {
             cells.extend(digits.map(|digit| digit as u8));
             cells.push(last - b'0');
@@ -104,8 +111,11 @@ fn append<'a>(text: &'a [u8], most: usize, puzzle: Puzzle, cells: &mut Vec<u8>) 
         };
         cells.push(cell);
         rest = &next[digits..];
-        let [b' ', after @ ..] = rest else { break };
-        next = after;
+        next = match rest {
+            [gap, b' ', after @ ..] if *gap == separator && separator != b' ' => after,
+            [gap, after @ ..] if *gap == separator => after,
+            _ => break,
+        };
     }
     rest
 }
