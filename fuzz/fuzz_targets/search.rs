@@ -2,6 +2,8 @@
 //! and at the last one under every stop.
 #![no_main]
 
+#[path = "../../tests/library/breadth_first.rs"]
+mod breadth_first;
 #[path = "../../tests/library/stops.rs"]
 #[allow(dead_code, reason = "the other half is for the other search")]
 mod stops;
@@ -18,6 +20,8 @@ const EFFORT: usize = 20_000;
 const MOST_MOVES: u8 = 12;
 /// A longer search is stopped at this many node counts, evenly spaced.
 const MOST_STOPS: usize = 64;
+/// With these moves, the shipped constants slice many searches on boards of up to 13x13.
+const DEEP_MOVES: u8 = 10;
 
 #[derive(Arbitrary, Debug)]
 enum Size {
@@ -25,6 +29,7 @@ enum Size {
     Medium(Tiles<9>),
     Contest(Tiles<20>),
     Any(Tiles<64>),
+    Deep(Tiles<13>),
 }
 
 /// Raises the tiles, and adds rows with one of each value below, so that the search needs wide lanes.
@@ -40,15 +45,17 @@ fn with_high_ranks(mut rows: Vec<Vec<u64>>) -> Vec<Vec<u64>> {
 }
 
 libfuzzer_sys::fuzz_target!(|input: (u8, Size)| {
+    let is_deep = matches!(input.1, Size::Deep(_));
     let (
         settings,
         Size::Small(Tiles(rows))
         | Size::Medium(Tiles(rows))
         | Size::Contest(Tiles(rows))
-        | Size::Any(Tiles(rows)),
+        | Size::Any(Tiles(rows))
+        | Size::Deep(Tiles(rows)),
     ) = input;
     let mut rows = rows;
-    if settings >= 128 {
+    if settings >= 128 && !is_deep {
         rows = with_high_ranks(rows);
     }
     let board = Board::from_rows(&rows).unwrap();
@@ -57,7 +64,14 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Size)| {
     solver.threads(1 + usize::from(settings % 3));
     solver.memory_limit([0, 1 << 21, 1 << 28][usize::from(settings / 3 % 3)]);
 
-    // Few searches here are large enough for the shipped constants to split them.
+    if is_deep {
+        let (tile, play) = breadth_first::breadth_first(&rows, DEEP_MOVES);
+        let outcome = solver.best_play(&board, DEEP_MOVES);
+        assert_eq!((outcome.best_tile, outcome.upper_bound, outcome.moves), (tile, tile, Some(play)));
+        return;
+    }
+
+    // Few other searches are large enough for the shipped constants to split them.
     #[cfg(fuzzing)]
     if settings / 9 % 2 == 1 {
         solver.split_early();

@@ -2,6 +2,7 @@
 
 mod batch;
 mod boards;
+mod breadth_first;
 mod dice;
 mod expectimax;
 mod guest;

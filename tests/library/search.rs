@@ -1,4 +1,3 @@
-use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -8,6 +7,7 @@ use rand::RngExt;
 use slideroll::tiles::{Board, Solver, Stop, TileBoard, best_tile};
 use slideroll::{Direction, reference};
 
+use crate::breadth_first::breadth_first;
 use crate::property::{Cases, grids};
 use crate::random::{Random, seeded, tiles};
 use crate::stops::assert_every_stop_is_true;
@@ -18,30 +18,6 @@ fn dense_tiles(rng: &mut Random, rows: usize, columns: usize) -> Vec<Vec<u64>> {
 
 pub fn dense(seed: u64, side: usize) -> Board {
     Board::from_rows(&dense_tiles(&mut seeded(seed), side, side)).unwrap()
-}
-
-/// The reference's answer, level by level with no board twice, which reaches greater depths. It moves
-/// `Board`s, which share no rule of the search and are held against the reference in `tests/shapes`.
-fn breadth_first(rows: &[Vec<u64>], moves: u8) -> (u64, Vec<Direction>) {
-    let board = Board::from_rows(rows).unwrap();
-    let mut best = (board.largest_tile(), Vec::new());
-    let mut seen = HashSet::from([board.clone()]);
-    let mut level = vec![(board, Vec::new())];
-    for _ in 0..moves {
-        for (board, play) in std::mem::take(&mut level) {
-            for direction in Direction::ALL {
-                let after = board.play([direction]);
-                if seen.insert(after.clone()) {
-                    let play = [&play[..], &[direction]].concat();
-                    if after.largest_tile() > best.0 {
-                        best = (after.largest_tile(), play.clone());
-                    }
-                    level.push((after, play));
-                }
-            }
-        }
-    }
-    best
 }
 
 fn assert_finds(
@@ -82,6 +58,18 @@ fn deep_searches_agree_with_breadth_first_search_for_any_memory() {
             assert_finds(Solver::new().memory_limit(0), &board, moves, expected);
         });
     }
+}
+
+#[test]
+fn sliced_searches_agree_with_breadth_first_search() {
+    let mut sliced = 0;
+    for (seed, (rows, columns)) in (0..).zip([(11, 11), (13, 13), (6, 30), (30, 7)].repeat(3)) {
+        let (rows, mut solver) = (dense_tiles(&mut seeded(seed), rows, columns), Solver::new());
+        assert_finds(solver.threads(1 + seed as usize % 3), &rows, 10, breadth_first(&rows, 10));
+        let outcome = solver.best_play(&Board::from_rows(&rows).unwrap(), 10);
+        sliced += usize::from(outcome.statistics.nodes > 2000);
+    }
+    assert!(sliced >= 3, "only {sliced} searches were large enough to slice");
 }
 
 #[test]

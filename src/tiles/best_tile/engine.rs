@@ -12,6 +12,7 @@ use super::node::NodeList;
 use super::question::{Answer, Path, Question};
 use super::ranks::{Rank, Ranks};
 use super::rules::quota::Quotas;
+use super::sliced::{self, Sliced};
 use super::subtrees::{Splitting, Subtrees};
 use super::table::Table;
 use super::threads::Helpers;
@@ -23,6 +24,13 @@ use crate::tiles::rows::packed::{Lanes, NARROW, WIDE};
 /// What a thread's buffers, stack and share of the allocator take on a 20x20 board. A cap
 /// on memory allows a thread for each eight times this.
 const THREAD_BYTES: usize = 64 << 10;
+
+/// Subtrees that are searched together fill the lanes better, but lose their order, in which a win comes
+/// early. So a thread starts with a few. It then takes as many as make the least nodes or its nodes
+/// so far, but at most some times as many as before.
+const FIRST_ROOTS: usize = 4;
+const LEAST_SLICED_NODES: u64 = 30_000;
+const GROWTH: usize = 8;
 
 /// Keeps its memory from one question to the next.
 pub(super) struct Engine {
@@ -127,12 +135,10 @@ impl Engine {
         lock(&shared.idle_workers).push(worker);
         if is_large && !shared.is_settled() {
             let helpers = Helpers::for_threads(threads, memory / 8 / THREAD_BYTES);
-            if helpers.count() == 0 {
-                shared.work_from::<BITS>(&WorkQueue::default());
-            } else {
-                let (queue, shared) = (WorkQueue::default(), shared.clone());
-                helpers.run(move || shared.work_from::<BITS>(&queue));
-            }
+            let slicing =
+                shared.subtrees.slicing::<BITS>(splitting).map(|size| (size, helpers.count() + 1));
+            let (queue, shared) = (WorkQueue::default(), shared.clone());
+            helpers.run(move || shared.work_from::<BITS>(&queue, slicing));
         }
         if shared.is_settled() {
             *lock(&shared.answer)
@@ -230,7 +236,11 @@ impl Shared {
     }
 
     /// Searches the subtrees, and then helps the threads that are still at theirs.
-    fn work_from<const BITS: usize>(&self, queue: &WorkQueue) {
+    fn work_from<const BITS: usize>(
+        &self,
+        queue: &WorkQueue,
+        slicing: Option<((usize, usize), usize)>,
+    ) {
         /// The caller's progress report may panic. That must end the other threads' work too.
         struct SettleOnPanic<'a>(&'a Shared);
         impl Drop for SettleOnPanic<'_> {
@@ -241,6 +251,12 @@ impl Shared {
 
         let guard = SettleOnPanic(self);
         let (mut worker, mut busy) = (self.take_worker(), queue.join());
+        if let Some(((side, moves), threads)) = slicing {
+            match Sliced::new(side, moves) {
+                Some(sliced) => self.work_in_slices(sliced, &mut worker.expander, threads),
+                None => self.monitor.memory_was_refused(),
+            }
+        }
         loop {
             self.work::<BITS>(&mut worker, |stack| {
                 queue.share::<BITS>(stack);
@@ -252,6 +268,31 @@ impl Shared {
         }
         lock(&self.idle_workers).push(worker);
         std::mem::forget(guard);
+    }
+
+    /// Searches the subtrees a few at a time, until none is left or the question is settled.
+    fn work_in_slices(&self, mut sliced: Sliced, expander: &mut Expander, threads: usize) {
+        let (mut count, mut nodes) = (FIRST_ROOTS, 0);
+        while !self.is_settled()
+            && let Some(roots) = self.subtrees.take_some(count, threads)
+        {
+            let before = nodes;
+            let mut should_stop = |more| {
+                (expander.counters.nodes, nodes) = (expander.counters.nodes + more, nodes + more);
+                if self.monitor.poll(&mut expander.counters) {
+                    self.settle(Answer::default());
+                } else {
+                    self.run_beam_if_due::<NARROW>(expander);
+                }
+                self.is_settled()
+            };
+            if let Some(path) = sliced.search(roots, &self.quotas, &mut should_stop) {
+                self.settle_as_won(path);
+            }
+            let wanted =
+                LEAST_SLICED_NODES.max(nodes) * roots.0.len() as u64 / (nodes - before).max(1);
+            count = wanted.clamp(1, (GROWTH * count).min(sliced::MOST_ROOTS) as u64) as usize;
+        }
     }
 
     fn run_beam_if_due<const BITS: usize>(&self, expander: &mut Expander) -> bool {

@@ -11,6 +11,7 @@
 //! table                the nodes already taken
 //! moves/               the roots, a node's two moves, and the children that the rules leave
 //! depth_first, beam    the exhaustive search, and one that finds a yes early
+//! sliced/              the exhaustive search on 64 nodes at once, for large boards
 //! subtrees             splits a large search, and orders the parts
 //! work_queue, threads  how other threads help
 //! engine               answers a question with all of those
@@ -30,6 +31,7 @@ mod question;
 mod ranks;
 mod rules;
 mod shortest;
+mod sliced;
 mod small_board;
 mod solver;
 mod subtrees;

@@ -9,7 +9,9 @@ use super::moves::{Expander, Sink, Verdict};
 use super::node::{Node, NodeList};
 use super::question::Path;
 use super::rules::quota::Quotas;
+use super::sliced;
 use super::table::Table;
+use crate::tiles::rows::packed::{Lanes, NARROW};
 
 /// When and how far a search is split. No answer depends on it.
 #[derive(Clone, Copy)]
@@ -21,12 +23,17 @@ pub(super) struct Splitting {
     enough: usize,
     /// A node with a quota due within this many moves has too small a subtree to split.
     few_moves: u8,
+    /// Subtrees are searched in slices if their roots have this many tiles on average. With fewer, nodes
+    /// soon meet again, and only the plain search has a table.
+    least_tiles: usize,
 }
 
 impl Splitting {
-    pub(super) const TUNED: Self = Self { after_nodes: 768, enough: 700, few_moves: 4 };
+    pub(super) const TUNED: Self =
+        Self { after_nodes: 768, enough: 700, few_moves: 4, least_tiles: 50 };
     #[cfg(any(test, fuzzing))]
-    pub(super) const EARLY: Self = Self { after_nodes: 64, enough: 40, few_moves: 0 };
+    pub(super) const EARLY: Self =
+        Self { after_nodes: 64, enough: 40, few_moves: 0, least_tiles: 0 };
 }
 
 #[derive(Default)]
@@ -111,6 +118,35 @@ impl Subtrees {
         None
     }
 
+    /// The longest side and the most moves of the roots, if they should be searched in slices.
+    pub(super) fn slicing<const BITS: usize>(
+        &self,
+        splitting: Splitting,
+    ) -> Option<(usize, usize)> {
+        let NodeList { nodes, words } = &self.list;
+        let side = nodes.iter().map(|node| node.lines.max(node.width)).max()?.into();
+        let moves = nodes.iter().map(|node| node.moves_left).max()?.into();
+        let tiles_in = |word: &u64| Lanes::<BITS>::occupied(*word).count_ones() as usize;
+        let tiles = || {
+            nodes.iter().flat_map(|node| &words[node.span::<BITS>()]).map(tiles_in).sum::<usize>()
+        };
+        let fits = BITS == NARROW && side <= sliced::MOST_SIDE && moves <= sliced::MOST_MOVES;
+        (fits && tiles() >= splitting.least_tiles * nodes.len()).then_some((side, moves))
+    }
+
+    /// Takes up to `most` of the best subtrees that nobody has taken, but so few that `threads` can end
+    /// together. With them come the words of their lines.
+    pub(super) fn take_some(&self, most: usize, threads: usize) -> Option<(&[Node], &[u64])> {
+        let left = self.list.nodes.len().saturating_sub(self.taken.load(Relaxed));
+        let count = most.min(if threads > 1 { left.div_ceil(2 * threads) } else { left }).max(1);
+        let rest = self
+            .list
+            .nodes
+            .get(self.taken.fetch_add(count, Relaxed)..)
+            .filter(|rest| !rest.is_empty())?;
+        Some((&rest[..count.min(rest.len())], &self.list.words))
+    }
+
     /// Puts the best subtree that nobody has taken on an empty stack, if there is one.
     pub(super) fn take<const BITS: usize>(&self, stack: &mut NodeList) -> bool {
         debug_assert!(stack.nodes.is_empty());
@@ -137,7 +173,6 @@ mod tests {
     use super::*;
     use crate::reference::tiles::best_play;
     use crate::tiles::boards::{Board, TileBoard};
-    use crate::tiles::rows::packed::NARROW;
 
     #[test]
     fn no_win_is_lost_however_early_splitting_ends() {

@@ -1,0 +1,229 @@
+//! The recursion over the levels, one for each number of moves left.
+//!
+//! A batch of children that keeps most of its lanes is expanded as it is. The lanes of any other wait
+//! in their level's pool, until that is nearly full or nothing is left above it.
+
+use super::batch::{ACROSS, BACK, Batch, Facts, Grid, Line, MOST_MOVES, MOST_ROOTS};
+use super::bound::Bound;
+use super::moves::{Children, Moved, Mover};
+use super::plane::{ALL, NONE, Numbers, Plane};
+use super::pool::Placement;
+use crate::support::memory::has_room;
+use crate::tiles::best_tile::node::Node;
+use crate::tiles::best_tile::question::Path;
+use crate::tiles::best_tile::rules::quota::Quotas;
+
+/// With this many live lanes, moving them to the pool costs more than it saves.
+const IN_PLACE: u32 = 44;
+/// The last few lanes of a pool are slow to fill.
+const FULL: u32 = 59;
+/// Where the bound keeps more than this share of a level's lanes, it only runs on a sample of its batches.
+const KEPT_PERCENT: u32 = 85;
+const SAMPLE: u32 = 16;
+/// A level's share is known once the bound has seen this many lanes.
+const LEAST_SEEN: u32 = 512;
+/// Most needs are met or out of reach, so after counting this many ranks it pays to ask if any higher merged.
+const COUNTED_FIRST: usize = 2;
+
+/// One thread's search.
+pub(crate) struct Sliced {
+    levels: Vec<Level>,
+    side: usize,
+    buffers: Box<(Mover, Bound)>,
+}
+
+struct Level {
+    pool: Batch,
+    /// Of the batch that is being expanded.
+    children: Children,
+    facts: Facts,
+    /// The lanes that the bound has lately seen and kept, and the batches that have come.
+    seen: u32,
+    kept: u32,
+    batches: u32,
+}
+
+/// Why a search ends early: a path that wins, or `None` if it was told to stop.
+type End = Option<Path>;
+
+struct Search<'a> {
+    mover: &'a mut Mover,
+    bound: &'a mut Bound,
+    roots: &'a [Node],
+    target: usize,
+    most_moves: usize,
+    should_stop: &'a mut dyn FnMut(u64) -> bool,
+}
+
+impl Sliced {
+    /// For one question, whose nodes have at most this side and these moves left. It is `None` if the
+    /// system refuses the memory.
+    pub(crate) fn new(side: usize, moves: usize) -> Option<Self> {
+        /// A pool and four children.
+        const GRIDS: usize = 5;
+        debug_assert!(moves <= MOST_MOVES);
+        let bytes = moves * (GRIDS * side * size_of::<Line>() + size_of::<Level>());
+        let buffers = || Box::new((Mover::NEW, Bound::NEW));
+        // A level is made when a lane first comes to it, since most searches die out half-way.
+        let level = |_| Level::new(0);
+        has_room(bytes).then(|| Self {
+            levels: (0..moves).map(level).collect(),
+            side,
+            buffers: buffers(),
+        })
+    }
+
+    /// Searches some nodes to the end, and gives a path that wins if there is one. `should_stop` hears of
+    /// every batch's nodes. After a win or a stop, this must not be used again.
+    pub(crate) fn search(
+        &mut self,
+        (roots, words): (&[Node], &[u64]),
+        quotas: &Quotas,
+        should_stop: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<Path> {
+        debug_assert!(roots.len() <= MOST_ROOTS);
+        let ((mover, bound), levels, side) = (&mut *self.buffers, &mut self.levels, self.side);
+        let (target, most_moves) = (quotas.target.into(), levels.len());
+        let mut search = Search { mover, bound, roots, target, most_moves, should_stop };
+        let mut run = || {
+            for (index, root) in roots.iter().enumerate() {
+                let levels = &mut levels[..root.moves_left.into()];
+                if last(levels, side).pool.live == ALL {
+                    search.drain(levels)?;
+                }
+                last(levels, side).pool.push((index, root), words, quotas);
+            }
+            (1..=most_moves)
+                .rev()
+                .try_for_each(|moves_left| search.drain(&mut levels[..moves_left]))
+        };
+        run().err().flatten()
+    }
+}
+
+impl Level {
+    fn new(side: usize) -> Self {
+        let (pool, children) = (Batch::new(side), Children::new(side));
+        Self { pool, children, facts: Facts::NONE, seen: 0, kept: 0, batches: 0 }
+    }
+}
+
+/// The level of the nodes with as many moves left as there are levels.
+fn last(levels: &mut [Level], side: usize) -> &mut Level {
+    let level = levels.last_mut().expect("a node has a move left");
+    if level.pool.grid.cells.is_empty() {
+        *level = Level::new(side);
+    }
+    level
+}
+
+impl Search<'_> {
+    /// Expands the last level's pool.
+    fn drain(&mut self, levels: &mut [Level]) -> Result<(), End> {
+        let (Level { pool, children, facts, .. }, below) =
+            levels.split_last_mut().expect("there is a level");
+        if pool.live.any() {
+            self.expand((&pool.grid, &pool.facts, pool.live), (children, facts), below)?;
+            pool.clear();
+        }
+        Ok(())
+    }
+
+    /// Makes both moves of the live lanes, and searches their children on the levels below.
+    fn expand(
+        &mut self,
+        (grid, facts, live): (&Grid, &Facts, Plane),
+        (children, next): (&mut Children, &mut Facts),
+        below: &mut [Level],
+    ) -> Result<(), End> {
+        if (self.should_stop)(live.count().into()) {
+            return Err(None);
+        }
+        let moves_left = below.len() + 1;
+        let Moved { has_merged, differs } = self.mover.slide(grid, live, children);
+
+        // The ranks that are due after this move, and the one below the target, whose one merge wins.
+        let ranks = self.target.saturating_sub(below.len()).clamp(1, self.target - 1)..self.target;
+        next.needs[ranks.clone()].copy_from_slice(&facts.needs[ranks.clone()]);
+        let needed = ranks.filter(|&rank| (facts.needs[rank].nonzero() & live).any());
+        for (counted, rank) in needed.enumerate() {
+            if counted == COUNTED_FIRST && !self.mover.merges_from(grid, rank) {
+                break;
+            }
+            next.needs[rank] = self.mover.count(grid, rank, facts.needs[rank]);
+        }
+        let has_won = live & !next.needs[self.target - 1].nonzero();
+        if has_won.any() {
+            return Err(Some(facts.path(has_won.0.trailing_zeros(), moves_left, self.roots)));
+        }
+        if below.is_empty() {
+            return Ok(());
+        }
+
+        let steps = moves_left + 1..self.most_moves + 1;
+        next.steps[steps.clone()].copy_from_slice(&facts.steps[steps]);
+        next.root = facts.root;
+        let mut visit =
+            |search: &mut Self, grid: &Grid, [back, across]: [bool; 2], lanes, rests| {
+                for (bit, is_set) in [(BACK, back), (ACROSS, across)] {
+                    next.steps[moves_left].0[bit] = if is_set { ALL } else { NONE };
+                }
+                next.rests = Numbers(rests);
+                search.visit((grid, next, lanes), below)
+            };
+        // `rules::idle` and `rules::twins` say which children are left out, and what they rest on.
+        visit(self, &children.along[0], [false, false], has_merged, [ALL, !differs])?;
+        visit(self, &children.along[1], [true, false], differs, [NONE, ALL])?;
+        let has_gap = self.mover.turn(children, live);
+        for (side, grid) in children.across.iter().enumerate() {
+            let lanes = live & (has_merged | !facts.rests.0[side]);
+            visit(self, grid, [side == 1, true], lanes, [!has_gap, NONE])?;
+        }
+        Ok(())
+    }
+
+    /// Bounds a batch of children, and expands or pools the lanes that are left.
+    fn visit(
+        &mut self,
+        (grid, facts, mut live): (&Grid, &Facts, Plane),
+        levels: &mut [Level],
+    ) -> Result<(), End> {
+        if !live.any() {
+            return Ok(());
+        }
+        let (moves_left, side) = (levels.len(), grid.cells.len());
+        let (rank, level) = ((self.target + 1).saturating_sub(moves_left), last(levels, side));
+        level.batches = level.batches.wrapping_add(1);
+        let pays = level.seen < LEAST_SEEN
+            || 100 * level.kept < KEPT_PERCENT * level.seen
+            || level.batches % SAMPLE == 0;
+        if rank > 0 && pays {
+            let needs = [facts.needs[rank - 1], facts.needs[rank]];
+            if ((needs[0].nonzero() | needs[1].nonzero()) & live).any() {
+                level.seen += live.count();
+                live = self.bound.may_meet(grid, rank, needs, live);
+                level.kept += live.count();
+                // Older batches fade, as the search moves on to poorer subtrees.
+                (level.seen, level.kept) =
+                    (level.seen - level.seen / SAMPLE, level.kept - level.kept / SAMPLE);
+            }
+        }
+
+        if live.count() >= IN_PLACE {
+            let (Level { children, facts: next, .. }, below) =
+                levels.split_last_mut().expect("there is a level");
+            return self.expand((grid, facts, live), (children, next), below);
+        }
+        let kept = [rank.max(2) - 1..self.target, moves_left + 1..self.most_moves + 1];
+        while live.any() {
+            let pool = &mut last(levels, side).pool;
+            let placement = Placement::new(live, !pool.live);
+            placement.copy((grid, facts), kept.clone(), pool);
+            live = placement.left;
+            if pool.live.count() >= if live.any() { IN_PLACE } else { FULL } {
+                self.drain(levels)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! Each step against real moves, on lines long enough to overflow every counter and to need every shift.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
+
+use super::batch::{Grid, MOST_SIDE, Need};
+use super::bound::Bound;
+use super::moves::{Children, Mover};
+use super::plane::{ALL, LANES};
+use crate::Direction::{self, Left, Right};
+use crate::reference::tiles::slide;
+use crate::tiles::best_tile::rules::testing::{Rows, merges_between};
+
+/// Boards without gaps, for all lanes. Their tiles are 2 to 8, and some lanes have long runs of equal ones.
+fn boards(rng: &mut Random, lines: usize, width: usize) -> Vec<Rows> {
+    let board = |_| {
+        let (repeats, shortest) = (rng.random_range(0.0..1.0), rng.random_range(1..=width));
+        let line = |_| {
+            let (length, mut tile) = (rng.random_range(shortest..=width), 0);
+            let cell = |cell| {
+                if tile == 0 || !rng.random_bool(repeats) {
+                    tile = 2 << rng.random_range(0..3);
+                }
+                if cell < length { tile } else { 0 }
+            };
+            (0..width).map(cell).collect()
+        };
+        (0..lines).map(line).collect()
+    };
+    (0..LANES).map(board).collect()
+}
+
+/// Batches of a few lines of every width, and of every number of short lines.
+fn batches() -> impl Iterator<Item = (Vec<Rows>, Grid)> {
+    let mut rng = Random::seed_from_u64(1);
+    let shapes = (1..=MOST_SIDE).flat_map(|side| [(1, side), (2, side), (3, side), (side, 2)]);
+    shapes.chain([(9, 9), (MOST_SIDE, MOST_SIDE)]).map(move |(lines, width)| {
+        let (boards, mut grid) = (boards(&mut rng, lines, width), Grid::new(MOST_SIDE));
+        grid.lines = lines;
+        grid.lengths[..lines].fill(width);
+        for (lane, rows) in (0..).zip(&boards) {
+            for (row, line) in rows.iter().zip(&mut grid.cells) {
+                for (tile, cell) in row.iter().zip(line) {
+                    cell.set(lane, tile.max(&1).ilog2().into());
+                }
+            }
+        }
+        (boards, grid)
+    })
+}
+
+fn needs(merges: impl Iterator<Item = u16>) -> Need {
+    let mut needs = Need::ZERO;
+    (0..).zip(merges).for_each(|(lane, merges)| needs.set(lane, merges.min(255).into()));
+    needs
+}
+
+fn without_gaps(lines: impl Iterator<Item = Vec<u64>>) -> Rows {
+    let lines = lines.map(|line| line.into_iter().filter(|&tile| tile > 1).collect::<Vec<_>>());
+    lines.filter(|line| !line.is_empty()).collect()
+}
+
+fn lines_of(grid: &Grid, lane: u32) -> Rows {
+    let line = |index: usize| {
+        let ranks = grid.cells[index][..grid.lengths[index] + 2].iter().map(|tile| tile.get(lane));
+        ranks.take_while(|&rank| rank != 0).map(|rank| 1 << rank).collect()
+    };
+    without_gaps((0..grid.lines).map(line))
+}
+
+#[test]
+fn children_and_merges_are_those_of_real_moves() {
+    let (mut mover, mut children) = (Mover::NEW, Children::new(MOST_SIDE));
+    for (boards, grid) in batches() {
+        mover.slide(&grid, ALL, &mut children);
+        let left = [1, 2, 3].map(|rank| mover.count(&grid, rank, needs([255; 64].into_iter())));
+        let along = |lane| children.along.each_ref().map(|grid| lines_of(grid, lane));
+        let along: Vec<_> = (0..LANES).map(along).collect();
+        mover.turn(&mut children, ALL);
+        for (lane, rows) in (0..).zip(&boards) {
+            for (side, direction) in [Left, Right].into_iter().enumerate() {
+                let after = slide(rows, direction).0;
+                assert_eq!(along[lane as usize][side], without_gaps(after.iter().cloned()));
+                let column = |column| after.iter().map(|row: &Vec<_>| row[column]).collect();
+                let mut columns = without_gaps((0..rows[0].len()).map(column));
+                if direction == Right {
+                    columns.reverse();
+                }
+                assert_eq!(lines_of(&children.across[side], lane), columns, "{rows:?}");
+                for (rank, left) in (1..).zip(left) {
+                    let merges = merges_between(rows, &after, rank);
+                    assert_eq!(left.get(lane), 255u16.saturating_sub(merges).into());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_bound_keeps_every_lane_that_can_meet_its_quotas() {
+    let (mut bound, mut dropped, mut tried) = (Bound::NEW, 0, 0);
+    for (boards, grid) in batches() {
+        let plays = |rows| {
+            let once = [Left, Right].map(|direction| slide(rows, direction).0);
+            let twice = once.iter().flat_map(|rows| Direction::ALL.map(|next| slide(rows, next).0));
+            (twice.collect::<Vec<_>>(), once)
+        };
+        let plays: Vec<_> = boards.iter().map(plays).collect();
+        for rank in 1..=4 {
+            let pairs = || boards.iter().zip(&plays);
+            let own = |(rows, (_, once)): (_, &(_, [Rows; 2]))| match rank {
+                1 => 0,
+                _ => merges_between(rows, &once[0], rank - 1),
+            };
+            let most = |(rows, (twice, _)): (_, &(Vec<Rows>, _))| {
+                twice.iter().map(|after| merges_between(rows, after, rank)).max().unwrap()
+            };
+            let mut kept = |more: u16| {
+                let quotas =
+                    [needs(pairs().map(own)), needs(pairs().map(|pair| most(pair) + more))];
+                bound.may_meet(&grid, rank.into(), quotas, ALL)
+            };
+            let lost = (!kept(0)).0.trailing_zeros();
+            assert_eq!(boards.get(lost as usize), None, "rank {rank}");
+            (dropped, tried) = (dropped + (!kept(1)).count(), tried + LANES);
+        }
+    }
+    assert!(2 * dropped > tried, "only {dropped} of {tried} lanes that fall short were dropped");
+}
