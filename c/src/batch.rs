@@ -181,6 +181,15 @@ pub unsafe extern "C" fn slideroll_batch_replace(
     })
 }
 
+/// Sets the most threads of a step: 1 at first, and all cores with 0. The games are the same on any number.
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_batch_threads(batch: Option<&mut Batch>, threads: usize) -> Status {
+    call(|| {
+        not_null(batch, "batch")?.games.threads(threads);
+        Ok(())
+    })
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn slideroll_batch_free(batch: Option<Box<Batch>>) {
     drop(batch);

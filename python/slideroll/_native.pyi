@@ -139,7 +139,7 @@ class Games:
     def observe(self, arrays: _Arrays) -> None:
         """Writes the boards, masks and scores."""
 
-    def step(self, actions: _Integers, idle_ends: bool, restarts: bool, arrays: _Arrays) -> None:
+    def step(self, actions: _Integers, idle_ends: bool, restarts: bool, threads: int, arrays: _Arrays) -> None:
         """Makes one move in each game, and also writes the rewards, ends and truncations."""
 
     def step_one(

@@ -34,7 +34,7 @@ def _generator(plain: Any) -> Any:
 def save(env: Any, **options: Any) -> dict[str, Any]:
     """The state, given the options that only this kind of environment has."""
     setup, attributes = env._setup, dict(vars(env))
-    for name in ("_setup", "_end_on_idle", "_mode", "_arrays", "_all"):
+    for name in ("_setup", "_end_on_idle", "_mode", "_arrays", "_all", "_threads"):
         attributes.pop(name, None)
     spaces = [name for name, space in setup.spaces.items() if attributes.get(name) is space]
     options.update(

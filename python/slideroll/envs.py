@@ -6,6 +6,7 @@ for a 2. The reward is the sum of the tiles that the move's merges made. ``info`
 is all ones, since its action is ignored. 100 idle steps in a row truncate a game.
 """
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -143,7 +144,7 @@ class Env(gymnasium.Env[Bytes, Any]):
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Bytes, Any, Any]):
-    """Many games, stepped in one call on the calling thread.
+    """Many games, stepped in one call.
 
     Game ``i`` of a batch with seed ``s`` is the game of a lone `Env` with seed ``s + i``.
 
@@ -153,6 +154,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Bytes, Any, Any]):
         max_episode_steps: a game is truncated after this many steps.
         autoreset_mode: when a game that has ended starts again.
         copy: if False, each step overwrites the arrays that the last one returned.
+        threads: the most threads of a step, or 0 for all cores. The games are the same on any number.
     """
 
     def __init__(
@@ -169,7 +171,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Bytes, Any, Any]):
         start_boards: ArrayLike | None = None,
         winning_tile: int | None = None,
         max_episode_steps: int | None = None,
+        threads: int = 1,
     ) -> None:
+        self._threads = _checks.threads(threads) or os.cpu_count() or 1
         self.num_envs = _checks.integer(num_envs, "num_envs", 1, 2**24)
         self._setup = Setup(
             self.num_envs,
@@ -199,6 +203,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Bytes, Any, Any]):
             autoreset_mode=self._mode.value,
             copy=self._arrays is None,
             max_episode_steps=self._setup.step_limit,
+            threads=self._threads,
         )
         metadata = state["attributes"]["metadata"] = dict(self.metadata)
         # Gymnasium's enum, which the constructor puts back.
@@ -277,7 +282,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Bytes, Any, Any]):
         # The native half refuses to write to an array that it also reads.
         if self._arrays is not None and np.may_share_memory(moves, scores):
             moves = moves.copy()
-        setup.games.step(moves, self._end_on_idle, self._mode is AutoresetMode.NEXT_STEP, arrays)
+        restarts = self._mode is AutoresetMode.NEXT_STEP
+        setup.games.step(moves, self._end_on_idle, restarts, self._threads, arrays)
 
         info = self._info(masks, scores, self._all)
         if self._mode is AutoresetMode.SAME_STEP and (finished := ended | truncated).any():

@@ -135,6 +135,7 @@ impl Games {
         actions: Bound<'_, PyArray1<i64>>,
         idle_ends: bool,
         restarts: bool,
+        threads: usize,
         arrays: Arrays<'_>,
     ) -> PyResult<()> {
         let (boards, masks, scores, rewards, ended, truncated) = arrays;
@@ -146,19 +147,29 @@ impl Games {
         let (boards, masks) = (boards.as_slice_mut()?, masks.as_slice_mut()?.as_chunks_mut().0);
         let (scores, rewards) = (scores.as_slice_mut()?, rewards.as_slice_mut()?);
         let (ended, truncated) = (ended.as_slice_mut()?, truncated.as_slice_mut()?);
-        let batch = batch.end_on_idle(idle_ends).restart_when_ended(restarts);
-        let mut step = || {
-            batch.step(&moves)?;
-            let flags = ended.iter_mut().zip(&mut *truncated);
-            let entries = masks.iter_mut().zip(&mut *scores).zip(rewards.iter_mut().zip(flags));
-            for (game, ((legal, score), (reward, (ended, truncated)))) in
-                batch.games().iter().zip(entries)
-            {
-                (*legal, *score) = (mask(game), game.score.cast_signed());
-                *reward = game.reward.cast_signed() as f64;
-                (*ended, *truncated) = (game.has_ended, game.is_truncated);
-            }
-            batch.write_exponents(boards)
+        let batch = batch.end_on_idle(idle_ends).restart_when_ended(restarts).threads(threads);
+        let flags = ended.chunks_mut(Batch::PART).zip(truncated.chunks_mut(Batch::PART));
+        let numbers = scores.chunks_mut(Batch::PART).zip(rewards.chunks_mut(Batch::PART));
+        let outputs = masks.chunks_mut(Batch::PART).zip(numbers).zip(flags);
+        let step = || {
+            batch.step_and_write(
+                &moves,
+                boards,
+                outputs,
+                |((masks, (scores, rewards)), (ended, truncated)), games| {
+                    let entries = masks
+                        .iter_mut()
+                        .zip(scores)
+                        .zip(rewards.iter_mut().zip(ended.iter_mut().zip(truncated)));
+                    for (game, ((legal, score), (reward, (ended, truncated)))) in
+                        games.iter().zip(entries)
+                    {
+                        (*legal, *score) = (mask(game), game.score.cast_signed());
+                        *reward = game.reward.cast_signed() as f64;
+                        (*ended, *truncated) = (game.has_ended, game.is_truncated);
+                    }
+                },
+            )
         };
         if moves.len() < FEW_GAMES { step() } else { py.detach(step) }.map_err(batch_error)
     }

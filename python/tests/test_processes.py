@@ -151,3 +151,19 @@ def test_child_processes_work_after_their_parent_has(method):
     expected = [work(seed) for seed in range(4)]
     with multiprocessing.get_context(method).Pool(2) as pool:
         assert pool.map_async(work, range(4)).get(timeout=300) == expected
+
+
+def threaded_steps(threads):
+    envs = VectorEnv(20_000, threads=threads)
+    envs.reset(seed=1)
+    actions = np.random.default_rng(1).integers(4, size=(20, envs.num_envs))
+    boards, rewards, *_ = [envs.step(row) for row in actions][-1]
+    return boards.tobytes(), rewards.sum()
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_threads_change_no_game_and_survive_a_fork(method):
+    expected = threaded_steps(1)
+    assert threaded_steps(2) == expected and expected[1] > 0
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        assert pool.apply_async(threaded_steps, [2]).get(timeout=300) == expected

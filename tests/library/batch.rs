@@ -211,3 +211,40 @@ fn a_hundred_idle_steps_in_a_row_truncate_a_game() {
         assert!(batch.games().iter().all(|game| !game.is_truncated && game.idle_steps == 0));
     }
 }
+
+#[test]
+fn threads_change_no_game() {
+    // The last part is short, and one game in it outgrows the small board.
+    let count = 2 * 8192 + 700;
+    for side in [4, 8] {
+        let play = |threads: usize| {
+            let mut batch = Batch::new(side, side, 0..count as u64).unwrap();
+            let (mut exponents, mut scores) = (vec![0; count * side * side], vec![0; count]);
+            exponents[..4].fill(14);
+            let game = BatchGame::from_parts(1, 0, false);
+            batch.replace(&[count - 1], &exponents[..side * side], &[game]).unwrap();
+            batch.threads(threads.max(1)).restart_when_ended(true);
+            for step in 0..12 {
+                let moves: Vec<_> =
+                    (0..count).map(|game| Direction::ALL[(game + 1) * step % 4]).collect();
+                if threads == 0 {
+                    batch
+                        .step(&moves)
+                        .and_then(|()| batch.write_exponents(&mut exponents))
+                        .unwrap();
+                    scores = batch.games().iter().map(|game| game.score).collect();
+                    continue;
+                }
+                let write = |scores: &mut [u64], games: &[BatchGame]| {
+                    scores.iter_mut().zip(games).for_each(|(score, game)| *score = game.score);
+                };
+                batch
+                    .step_and_write(&moves, &mut exponents, scores.chunks_mut(Batch::PART), write)
+                    .unwrap();
+            }
+            (exponents, scores, batch.games().to_vec())
+        };
+        let plain = play(0);
+        assert!(plain.0.contains(&16) && play(1) == plain && play(3) == plain);
+    }
+}

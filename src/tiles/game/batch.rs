@@ -1,18 +1,24 @@
 //! Many games of one shape, stepped together.
 
 use std::fmt;
+use std::sync::Mutex;
 
 use super::batch_boards::{
-    BatchError, BatchGame, Boards, LAST_SMALL, Rules, boards_for, ensure_room,
+    BatchError, BatchGame, Boards, LAST_SMALL, PART, Rules, boards_for, ensure_room,
 };
 use crate::Direction;
+use crate::support::lock::lock;
+use crate::support::workers::{on_threads, threads_or_cores};
 use crate::tiles::boards::{Board, SpawnOdds, TileBoard};
+
+/// Starting a thread takes as long as a step of some thousands of games.
+const GAMES_PER_THREAD: usize = 8192;
 
 /// Games of one shape, as a learning environment needs them.
 ///
 /// Each game has a generator of its own, so it depends only on its seed and its moves, in this and
 /// every later version. The batch picks the fastest kind of board for its shape, and no merge
-/// overflows it. Up to 8x8, a step does not allocate, but for one change of kind at 32768.
+/// overflows it. Up to 8x8, a step on one thread does not allocate, but for one change of kind at 32768.
 ///
 /// ```
 /// use slideroll::tiles::Batch;
@@ -30,7 +36,9 @@ use crate::tiles::boards::{Board, SpawnOdds, TileBoard};
 /// ```
 pub struct Batch {
     empty: Board,
-    boards: Box<dyn Boards>,
+    /// For each [`PART`] of the games.
+    boards: Vec<Box<dyn Boards>>,
+    threads: usize,
     games: Vec<BatchGame>,
     rules: Rules,
     /// The largest exponent that a board was given or may be given, which decides its kind.
@@ -60,6 +68,9 @@ fn check_length(expected: usize, found: usize) -> Result<(), BatchError> {
 }
 
 impl Batch {
+    /// The games in each part of [`step_and_write`](Self::step_and_write).
+    pub const PART: usize = PART;
+
     /// A new game for each seed, with two spawned tiles.
     ///
     /// # Errors
@@ -99,8 +110,26 @@ impl Batch {
         check_length(games.len() * rows * columns, exponents.len())?;
         let largest = largest_of(exponents);
         let boards = boards_for(&empty, exponents, largest)?;
-        boards.find_legal_moves(&mut games);
-        Ok(Self { empty, boards, games, rules: Rules::default(), largest, unplayed: Vec::new() })
+        boards
+            .iter()
+            .zip(games.chunks_mut(PART))
+            .for_each(|(boards, games)| boards.find_legal_moves(games));
+        Ok(Self {
+            empty,
+            boards,
+            threads: 1,
+            games,
+            rules: Rules::default(),
+            largest,
+            unplayed: Vec::new(),
+        })
+    }
+
+    /// Sets the most threads of a step: 1 by default, and one for each core with 0. The games are the same
+    /// on any number. A step starts one for each 8192 games, and none outlives it.
+    pub fn threads(&mut self, threads: usize) -> &mut Self {
+        self.threads = threads_or_cores(threads);
+        self
     }
 
     /// Makes a move that changes nothing end its game. By default it is passed over, up to
@@ -187,7 +216,7 @@ impl Batch {
         {
             self.games[index] = game;
             self.unplayed.get_mut(index).map(Option::take);
-            self.boards.replace(index, &mut self.games[index], cells);
+            self.boards[index / PART].replace(index % PART, &mut self.games[index], cells);
         }
         Ok(())
     }
@@ -206,7 +235,7 @@ impl Batch {
         let standing = start.as_ref().map_or(game.generator, |start| start.after);
         let before = seed.map_or(standing, |seed| BatchGame::seeded(seed).generator);
         game.generator = before;
-        self.boards.restart(index, game, &self.rules);
+        self.boards[index / PART].restart(index % PART, game, &self.rules);
         if let Some(start) = start {
             *start = Start { before, after: game.generator };
         }
@@ -219,10 +248,61 @@ impl Batch {
     ///
     /// Unless there is one move for each game, ended or not.
     pub fn step(&mut self, moves: &[Direction]) -> Result<(), BatchError> {
+        self.step_parts(moves, std::iter::repeat(()), |(), _, _| ())
+    }
+
+    /// [`step`](Self::step) and [`write_exponents`](Self::write_exponents) in one pass, which is faster and
+    /// uses the threads for both. `write` then gets each [`PART`](Self::PART) of the games, in any order,
+    /// with its item of `outputs`.
+    ///
+    /// # Errors
+    ///
+    /// As those two, or unless there is an output for each part.
+    pub fn step_and_write<T>(
+        &mut self,
+        moves: &[Direction],
+        exponents: &mut [u8],
+        outputs: impl ExactSizeIterator<Item = T> + Send,
+        write: impl Fn(T, &[BatchGame]) + Sync,
+    ) -> Result<(), BatchError> {
+        check_length(self.games.len() * self.cells(), exponents.len())?;
+        check_length(self.boards.len(), outputs.len())?;
+        let outputs = exponents.chunks_mut(PART * self.cells()).zip(outputs);
+        self.step_parts(moves, outputs, |(exponents, output), boards, games| {
+            boards.write_exponents(exponents);
+            write(output, games);
+        })
+    }
+
+    fn step_parts<T>(
+        &mut self,
+        moves: &[Direction],
+        outputs: impl Iterator<Item = T> + Send,
+        write: impl Fn(T, &dyn Boards, &[BatchGame]) + Sync,
+    ) -> Result<(), BatchError> {
         check_length(self.games.len(), moves.len())?;
         self.widen()?;
         self.unplayed.clear();
-        if self.boards.step(&mut self.games, moves, &self.rules) {
+        let (threads, rules) = (self.threads.min(moves.len() / GAMES_PER_THREAD), &self.rules);
+        let games = self.games.chunks_mut(PART).zip(moves.chunks(PART));
+        let parts = self.boards.iter_mut().zip(games).zip(outputs);
+        let step = |is_outgrown: bool,
+                    ((boards, (games, moves)), output): (
+            (&mut Box<dyn Boards>, (&mut [_], _)),
+            T,
+        )| {
+            let has_outgrown = boards.step(games, moves, rules);
+            write(output, &**boards, games);
+            is_outgrown | has_outgrown
+        };
+        let is_outgrown = if threads > 1 {
+            let parts = Mutex::new(parts);
+            on_threads(threads, || std::iter::from_fn(|| lock(&parts).next()).fold(false, step))
+                .contains(&true)
+        } else {
+            parts.fold(false, step)
+        };
+        if is_outgrown {
             self.largest = LAST_SMALL;
         }
         Ok(())
@@ -241,7 +321,8 @@ impl Batch {
     /// Unless the slice is as long as the boards have cells.
     pub fn write_exponents(&self, exponents: &mut [u8]) -> Result<(), BatchError> {
         check_length(self.games.len() * self.cells(), exponents.len())?;
-        self.boards.write_exponents(exponents);
+        let parts = self.boards.iter().zip(exponents.chunks_mut(PART * self.cells()));
+        parts.for_each(|(boards, exponents)| boards.write_exponents(exponents));
         Ok(())
     }
 
@@ -249,7 +330,7 @@ impl Batch {
         for (index, (game, start)) in self.games.iter_mut().zip(&self.unplayed).enumerate() {
             if let Some(start) = start {
                 game.generator = start.before;
-                self.boards.restart(index, game, &self.rules);
+                self.boards[index / PART].restart(index % PART, game, &self.rules);
             }
         }
     }
@@ -268,10 +349,11 @@ impl Batch {
     /// Leaves the small kind of board, if it is outgrown. This comes before any change to the games,
     /// so that refused memory loses nothing.
     fn widen(&mut self) -> Result<(), BatchError> {
-        if self.largest >= LAST_SMALL && self.boards.is_small() {
+        if self.largest >= LAST_SMALL && self.boards.first().is_some_and(|boards| boards.is_small())
+        {
             ensure_room(self.games.len(), self.cells())?;
             let mut exponents = vec![0; self.games.len() * self.cells()];
-            self.boards.write_exponents(&mut exponents);
+            self.write_exponents(&mut exponents)?;
             self.boards = boards_for(&self.empty, &exponents, self.largest)?;
         }
         Ok(())

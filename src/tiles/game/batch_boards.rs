@@ -10,6 +10,8 @@ use crate::{Direction, RandomFn};
 
 /// Games that slide before any of them spawns. A `u8` holds a place among them.
 const BLOCK: usize = 256;
+/// The games that one thread steps and writes at a time, while they are in its cache.
+pub(super) const PART: usize = 1024;
 /// Two tiles with this exponent would overflow a small board.
 pub(super) const LAST_SMALL: u8 = 15;
 
@@ -134,11 +136,14 @@ pub(super) fn boards_for(empty: &Board, exponents: &[u8], largest: u8) -> Made {
         (4, 4, true) => job(true).run(SmallBoard::<4, 4>::default()),
         #[cfg(feature = "fast-shapes")]
         (3, 4, true) => job(true).run(SmallBoard::<3, 4>::default()),
+        #[cfg(feature = "fast-shapes")]
+        (8, 8, _) => job(false).run(crate::tiles::boards::FixedBoard::<8, 8>::default()),
         _ => empty.with_fastest_kind(job(false)),
     }
 }
 
-type Made = Result<Box<dyn Boards>, BatchError>;
+/// The boards of each [`PART`] of the games.
+type Made = Result<Vec<Box<dyn Boards>>, BatchError>;
 
 struct FromExponents<'a> {
     exponents: &'a [u8],
@@ -154,12 +159,16 @@ impl BoardJob for FromExponents<'_> {
         let is_on_heap = rows.max(columns) > MAX_SIDE;
         let heap_bytes = usize::from(is_on_heap) * rows * columns.next_multiple_of(MAX_SIDE);
         ensure_room(count, size_of::<B>() + heap_bytes)?;
-        let mut boards = Vec::with_capacity(count);
-        for (game, cells) in self.exponents.chunks(rows * columns).enumerate() {
-            let board = B::from_exponents(rows, columns, cells);
-            boards.push(board.map_err(|cause| BatchError::Board { game, cause })?);
-        }
-        Ok(Box::new(BoardsOf { boards, empty, is_small: self.is_small }))
+        let board = |game: usize| {
+            let cells = &self.exponents[game * rows * columns..][..rows * columns];
+            B::from_exponents(rows, columns, cells)
+                .map_err(|cause| BatchError::Board { game, cause })
+        };
+        let part = |first: usize| -> Result<Box<dyn Boards>, _> {
+            let boards = (first..count.min(first + PART)).map(board).collect::<Result<_, _>>()?;
+            Ok(Box::new(BoardsOf { boards, empty: empty.clone(), is_small: self.is_small }))
+        };
+        (0..count).step_by(PART).map(part).collect()
     }
 }
 

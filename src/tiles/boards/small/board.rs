@@ -239,8 +239,17 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
 
     #[inline(always)]
     fn slide(&self, direction: Direction) -> Result<Slide<Self>, OverflowError> {
-        // Both axes cost less than the branch between them, which a game's moves make unpredictable.
+        // A game's moves make a branch between the axes unpredictable. So 4x4 is transposed or not
+        // without one, and any other shape moves along both.
         let table = LineMoves::get();
+        if (ROWS, COLUMNS) == (4, 4) {
+            let turned =
+                |word| select_unpredictable(direction.is_horizontal(), word, transposed(word));
+            let (word, reward) = table.one_way(turned(self.0), direction >= Direction::Right);
+            let (board, reward) = (Self(turned(word)), u64::from(reward));
+            let slide = Slide { board, reward, moved: board != *self };
+            return if reward < OVERFLOW.into() { Ok(slide) } else { Err(OverflowError) };
+        }
         let (rows, columns) =
             (table.along_rows::<COLUMNS>(self.0), table.along_columns::<ROWS>(self.0));
         let pick =

@@ -64,6 +64,16 @@ impl LineMoves {
         lines.into_iter().map(|line| u32::from_le_bytes(self.bytes(REWARDS + 4 * line))).sum()
     }
 
+    /// One move of a 4x4 board along its rows, and its reward.
+    #[inline(always)]
+    pub(crate) fn one_way(self, word: u64, is_back: bool) -> (u64, u32) {
+        let (rows, start) = (rows(word), AS_ROW + 4 * usize::from(is_back));
+        let moved = |row: usize| {
+            u64::from(u16::from_le_bytes(self.bytes(start + 8 * rows[row]))) << (16 * row)
+        };
+        (moved(0) | moved(1) | moved(2) | moved(3), self.reward(rows))
+    }
+
     #[inline(always)]
     pub(crate) fn along_rows<const COLUMNS: usize>(self, word: u64) -> AxisMoves {
         let rows = rows(word);
