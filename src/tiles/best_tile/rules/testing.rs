@@ -55,7 +55,7 @@ pub(super) fn packed<const BITS: usize>(rows: &Rows) -> Vec<u64> {
 }
 
 /// The merges of `rank` that lead from one board to a later one.
-pub(super) fn merges_between(before: &Rows, after: &Rows, rank: Rank) -> u16 {
+pub(crate) fn merges_between(before: &Rows, after: &Rows, rank: Rank) -> u16 {
     let mass_above =
         |rows: &Rows| rows.iter().flatten().filter(|&&tile| tile > 1 << rank).sum::<u64>();
     ((mass_above(after) - mass_above(before)) >> (rank + 1)) as u16

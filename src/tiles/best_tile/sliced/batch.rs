@@ -1,6 +1,7 @@
 //! Up to 64 nodes with the same number of moves left.
 //!
-//! A lane that is not *live* may hold anything, and no lane ever reads another.
+//! No lane ever reads another. Among children, one that is not *live* may hold anything. In a [`Batch`] it holds
+//! zeros, so that new lanes can be ORed in.
 
 use super::plane::{NONE, Numbers, Plane, Tile};
 use crate::tiles::best_tile::node::Node;
@@ -15,7 +16,7 @@ const ROOT_BITS: usize = 8;
 /// In one search.
 pub(crate) const MOST_ROOTS: usize = 1 << ROOT_BITS;
 const NEED_BITS: usize = 8;
-/// Narrow lanes hold ranks below this, which may itself be the target.
+/// A tile's four bits hold ranks below this, which may itself be the target.
 const RANKS: usize = 1 << NARROW;
 
 /// Cells are read in pairs, each beside the next, so two empty cells follow every line.
@@ -52,7 +53,7 @@ impl Grid {
     }
 }
 
-/// How a node came from its parent.
+/// The bits of a step: whether the parent made its back move, and whether the child's lines run across the parent's.
 pub(super) const BACK: usize = 0;
 pub(super) const ACROSS: usize = 1;
 
@@ -98,7 +99,6 @@ impl Facts {
 pub(super) struct Batch {
     pub(super) grid: Grid,
     pub(super) facts: Facts,
-    /// The other lanes hold zeros.
     pub(super) live: Plane,
 }
 

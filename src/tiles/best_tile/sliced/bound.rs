@@ -5,11 +5,11 @@
 //! across them on both walls. One lane, where 8 is due next:
 //!
 //! ```text
-//! line            2 2 8 4 4 16
-//! marked          0 0 1 1 0 0       the second 4 is absorbed
-//! holes so far    0 1 1 1 2 2
-//! at rest         0 1 1 0           one pair along
-//! from the end    0 1 1 0
+//! line            2 2 8 4 4
+//! marked          0 0 1 1 0       the second 4 is absorbed
+//! holes so far    0 1 1 1 2
+//! at rest         0 1 1           one pair along
+//! from the end    1 1 0
 //! ```
 
 use super::batch::{Grid, Line, MOST_SIDE, Need};
@@ -75,7 +75,8 @@ impl Bound {
                         forward[MARGIN + cell - 4] |= moving;
                     }
                 }
-                // No mark is shifted by 8, so a line that may have eight merges before a tile keeps its lane.
+                // No mark is shifted by 8. One that should be is at cell 16 or later, in a line that lacks 8 or
+                // more, and such a lane is taken to meet `next`.
                 if length > 16 {
                     unknown |= (lacking.0[3] | lacking.0[4]) & line[16].nonzero();
                 }
@@ -97,6 +98,7 @@ impl Bound {
 
         let ([below, of_rank], [first, last]) =
             (count(&self.merges[..all_pairs]), self.pairs_across(&longest, grid.lines));
+        // A lane stays if its own merges meet `own`, and those of `rank` with the best count of pairs meet `next`.
         let left = of_rank.taken_from(next);
         let misses = |pairs: Few| pairs.taken_from(left).nonzero();
         live & !below.taken_from(own).nonzero()
@@ -149,7 +151,7 @@ fn mark<const RANK: usize, const BELOW: usize>(
                 (tile.is::<RANK>(), if BELOW > 0 { tile.is::<BELOW>() } else { NONE });
             let marked = !absorbed & (has_rank | is_below & (equals_next | follows_equal));
             cells[cell] = [marked, absorbed | !tile.nonzero()];
-            // Every merge has one second cell, whose entry is the one that stays.
+            // A merge covers one cell at an odd index, and only that cell's entry stays.
             *merges = [is_below, has_rank].map(|lanes| lanes & (equals_next | absorbed));
             (absorbed, follows_equal) = (equals_next & !absorbed, equals_next);
         }
@@ -157,7 +159,7 @@ fn mark<const RANK: usize, const BELOW: usize>(
 }
 
 /// Counts the holes, and makes the shifts by 1 and by 2 of `holes` on the way. Each cell's second
-/// plane becomes whether it has 4 to 7 holes before it.
+/// plane becomes bit 2 of the count up to and with it, which says if a mark that has arrived there moves by 4.
 #[inline(never)]
 fn settle(cells: &mut [[Plane; 2]], marks: &mut Places) -> Lacking {
     let [mut by_1, mut by_2, mut by_4, mut by_8, mut by_16] = Lacking::ZERO.0;
@@ -200,14 +202,15 @@ fn mirror(marks: &[Plane], lacking: Lacking, back: &mut [Plane], along: &mut Few
         let once = [by_1.select(last, even), by_1.select(even, odd)];
         let twice = [0, 1].map(|cell| by_2.select(last_by_1[cell], once[cell]));
         *back = [1, 0].map(|cell| by_4.select(last_by_2[0][cell], twice[cell]));
-        // Every pair has one even cell.
+        // Pairs that merge have different even cells, so this counts at least as many.
         pairs.increment(even & (last | odd));
         (last, last_by_1, last_by_2) = (odd, once, [last_by_2[1], twice]);
     }
     *along = pairs;
 }
 
-/// The place that is `k` from the end is empty where more than `k` are lacking. Those go by fours.
+/// The place that is `k` from the end is empty where more than `k` are lacking. With k = 4q + r, that is
+/// where `lacking / 4 > q`, or `lacking / 4 >= q` and `lacking % 4 > r`. `fours[q]` is `lacking / 4 >= q`.
 #[inline(never)]
 fn write_empty(lacking: Lacking, length: usize, empty: &mut Places) {
     let [a, b, c, d, e] = lacking.0;

@@ -2,7 +2,8 @@
 //!
 //! A cell must move by the number of holes before it. It does so in shifts of 1, 2, 4 and so on, one
 //! for each bit of that running count. Cells never collide, and the count where a cell has arrived
-//! agrees with its own in all the bits that are still to come. One lane, with `.` for a hole:
+//! agrees with its own in all the bits that are still to come: having moved by h mod 2^k of its h, it has
+//! passed at most that many holes. One lane, with `.` for a hole:
 //!
 //! ```text
 //! cells          a . b . . c d

@@ -40,7 +40,7 @@ pub(super) struct Moved {
 
 /// Buffers that nothing keeps across a search of the children.
 pub(super) struct Mover {
-    /// For each line and each two cells: whether the second merged. Every merge has one such cell.
+    /// For each line and each two cells: whether the one at the odd index merged. Every merge covers one such.
     merged: [[Plane; MOST_SIDE / 2]; MOST_SIDE],
     pairs: [usize; MOST_SIDE],
     marked: [Marked; MOST_SIDE],

@@ -150,7 +150,8 @@ impl<const BITS: usize> Numbers<BITS> {
     }
 }
 
-/// A count that stays on the safe side: a lane that has overflowed has counted enough for any quota.
+/// A count that stays on the safe side: a lane that overflows is taken to meet any quota, which may keep a
+/// loser but drops no winner.
 #[derive(Clone, Copy)]
 pub(super) struct Counter<const BITS: usize> {
     count: Numbers<BITS>,

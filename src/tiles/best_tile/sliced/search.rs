@@ -20,9 +20,9 @@ const FULL: u32 = 59;
 /// Where the bound keeps more than this share of a level's lanes, it only runs on a sample of its batches.
 const KEPT_PERCENT: u32 = 85;
 const SAMPLE: u32 = 16;
-/// A level's share is known once the bound has seen this many lanes.
+/// A level's share is trusted while its fading count of lanes is at least this, so sparse batches are always bounded.
 const LEAST_SEEN: u32 = 512;
-/// Most needs are met or out of reach, so after counting this many ranks it pays to ask if any higher merged.
+/// High ranks seldom merge. After counting this many, one pass asks whether any of the rest did.
 const COUNTED_FIRST: usize = 2;
 
 /// One thread's search.
@@ -142,7 +142,8 @@ impl Search<'_> {
         let moves_left = below.len() + 1;
         let Moved { has_merged, differs } = self.mover.slide(grid, live, children);
 
-        // The ranks that are due after this move, and the one below the target, whose one merge wins.
+        // The quota that is due on this move is left to the bound: a lane that misses it only costs time.
+        // These ranks are those due after it, and the one below the target, whose one merge wins.
         let ranks = self.target.saturating_sub(below.len()).clamp(1, self.target - 1)..self.target;
         next.needs[ranks.clone()].copy_from_slice(&facts.needs[ranks.clone()]);
         let needed = ranks.filter(|&rank| (facts.needs[rank].nonzero() & live).any());
@@ -171,7 +172,8 @@ impl Search<'_> {
                 next.rests = Numbers(rests);
                 search.visit((grid, next, lanes), below)
             };
-        // `rules::idle` and `rules::twins` say which children are left out, and what they rest on.
+        // `rules::idle` and `rules::twins` say which children are left out, and what they rest on. Lines
+        // across are known to rest only on their first wall, if no column had a gap; knowing less only keeps a node.
         visit(self, &children.along[0], [false, false], has_merged, [ALL, !differs])?;
         visit(self, &children.along[1], [true, false], differs, [NONE, ALL])?;
         let has_gap = self.mover.turn(children, live);
@@ -198,6 +200,7 @@ impl Search<'_> {
             || 100 * level.kept < KEPT_PERCENT * level.seen
             || level.batches % SAMPLE == 0;
         if rank > 0 && pays {
+            // The needs of rank 0 and of the target are always 0.
             let needs = [facts.needs[rank - 1], facts.needs[rank]];
             if ((needs[0].nonzero() | needs[1].nonzero()) & live).any() {
                 level.seen += live.count();

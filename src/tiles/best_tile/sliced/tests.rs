@@ -89,7 +89,7 @@ fn children_and_merges_are_those_of_real_moves() {
                 assert_eq!(lines_of(&children.across[side], lane), columns, "{rows:?}");
                 for (rank, left) in (1..).zip(left) {
                     let merges = merges_between(rows, &after, rank);
-                    assert_eq!(left.get(lane), 255u16.saturating_sub(merges).into());
+                    assert_eq!(left.get(lane), 255u64.saturating_sub(merges.into()));
                 }
             }
         }
@@ -100,7 +100,7 @@ fn children_and_merges_are_those_of_real_moves() {
 fn the_bound_keeps_every_lane_that_can_meet_its_quotas() {
     let (mut bound, mut dropped, mut tried) = (Bound::NEW, 0, 0);
     for (boards, grid) in batches() {
-        let plays = |rows| {
+        let plays = |rows: &Rows| {
             let once = [Left, Right].map(|direction| slide(rows, direction).0);
             let twice = once.iter().flat_map(|rows| Direction::ALL.map(|next| slide(rows, next).0));
             (twice.collect::<Vec<_>>(), once)
