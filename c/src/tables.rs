@@ -4,6 +4,8 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
+use engine::text::Options;
+use engine::tiles::Board;
 use engine::tiles::tablebase::{self, BuildError, FileError, Formation, ProbeError, TableBuilder};
 
 use crate::arguments::{Grid, Odds, limits_of, nonzero, text};
@@ -60,8 +62,9 @@ fn file_error(path: &str, cause: FileError) -> Error {
     Status::File.because(format_args!("{path}: {cause}"))
 }
 
-/// Solves a board such as "3x3", or a drawing such as "XXX./XXX./..../....". `goal` is a face value, or 0
-/// to play for the score. A 0 also stands for no largest sum, all cores, and the default cap in bytes.
+/// Solves a board such as "3x3", a name such as "L3t", or drawings such as "XXX./XXX./..../....", joined by
+/// "+". `goal` is a face value, or 0 to play for the score. A 0 also stands for no largest sum or
+/// that of the name, all cores, and the default cap in bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_table_build(
     formation: *const c_char,
@@ -142,18 +145,41 @@ pub unsafe extern "C" fn slideroll_table_probe(
     call_into(result, || {
         // SAFETY: the caller promises that the cells are valid.
         let board = unsafe { board.board() }?;
-        let probe = not_null(table, "table")?.0.probe_within(&board, &limits_of(0));
-        let probe = probe.map_err(|error| match error {
-            ProbeError::File(_) => Status::File.because(error),
-            ProbeError::OutOfMemory => Status::OutOfMemory.because(error),
-            ProbeError::Stopped(_) => Status::Cancelled.because(error),
-            _ => Status::NotInTable.because(error),
-        })?;
-        let (direction, values) = numbers_of(probe.best, probe.values);
-        let [allowed_moves, winning_moves] =
-            [probe.allowed, probe.winning].map(|moves| moves.to_bits().into());
-        Ok(Probe { direction, values, allowed_moves, winning_moves })
+        probe(not_null(table, "table")?, &board)
     })
+}
+
+/// The same for a board as text, which may have `x` for each large tile, or `f` in a 4x4 code.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn slideroll_table_probe_text(
+    table: Option<&Table>,
+    board: *const c_char,
+    result: Option<&mut MaybeUninit<Probe>>,
+) -> Status {
+    call_into(result, || {
+        // SAFETY: the caller promises that the text is valid.
+        let (table, board) = (not_null(table, "table")?, unsafe { text(board, "board") }?);
+        let input = Options::default().add_table(&table.0).read_positions(board.as_bytes());
+        match &input.map_err(invalid)?.cases[..] {
+            [board] => probe(table, board),
+            boards => {
+                Err(invalid(format_args!("expected one board, but there are {}", boards.len())))
+            }
+        }
+    })
+}
+
+fn probe(Table(table): &Table, board: &Board) -> Result<Probe, Error> {
+    let probe = table.probe_within(board, &limits_of(0)).map_err(|error| match error {
+        ProbeError::File(_) => Status::File.because(error),
+        ProbeError::OutOfMemory => Status::OutOfMemory.because(error),
+        ProbeError::Stopped(_) => Status::Cancelled.because(error),
+        _ => Status::NotInTable.because(error),
+    })?;
+    let (direction, values) = numbers_of(probe.best, probe.values);
+    let [allowed_moves, winning_moves] =
+        [probe.allowed, probe.winning].map(|moves| moves.to_bits().into());
+    Ok(Probe { direction, values, allowed_moves, winning_moves })
 }
 
 #[unsafe(no_mangle)]

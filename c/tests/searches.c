@@ -131,6 +131,13 @@ static void tables(void) {
     EXPECT(found.direction == -1 && !found.allowed_moves && found.values[DOWN] == 0 && isnan(found.values[UP]));
     slideroll_table_free(table);
 
+    // The large tile may slide to the right, where the 8s then win.
+    OK(slideroll_table_build("X../... + .X./... + ..X/...", 16, 0, USUAL_ODDS, 1, 0, &table));
+    OK(slideroll_table_probe_text(table, "x . 2 / 8 8 .", &found));
+    EXPECT(found.winning_moves == 5);
+    REFUSED(slideroll_table_probe_text(table, "x . 3 / 8 8 .", &found), INVALID_ARGUMENT, "power of two");
+    slideroll_table_free(table);
+
     FILE *file = fopen(path, "w");
     EXPECT(file && fputs("no table", file) >= 0 && !fclose(file));
     REFUSED(slideroll_table_open(path, &table), FILE, path);

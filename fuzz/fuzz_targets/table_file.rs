@@ -5,16 +5,17 @@
 use slideroll::tiles::Board;
 use slideroll::tiles::tablebase::Table;
 
-const FILES: [(&[u8], [&str; 2]); 2] = [
+const FILES: [(&[u8], [&str; 2]); 3] = [
     (
         include_bytes!("../../tests/library/tables/chance-1.table"),
         ["256 16 8 / 2 4 2", "256 . . / . 2 2"],
     ),
     (include_bytes!("../../tests/library/tables/score-1.table"), ["2 . / . 4", "16 8 / 4 4"]),
+    (include_bytes!("../../tests/library/tables/moving-2.table"), ["64 4 / 2 2", "2 . / 64 ."]),
 ];
 const HEADER: usize = 200;
 
-/// Gives each page, the directory and the header the checksums of what they now hold.
+/// Gives each page, the drawings, the directory and the header the checksums of what they now hold.
 fn forge(bytes: &mut [u8]) -> Option<()> {
     let number = |bytes: &[u8], at: usize| {
         Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
@@ -23,7 +24,13 @@ fn forge(bytes: &mut [u8]) -> Option<()> {
         let checksum = crc32fast::hash(bytes.get(part)?);
         bytes.get_mut(at..at + 4).map(|field| field.copy_from_slice(&checksum.to_le_bytes()))
     };
-    let directory = HEADER..HEADER + 16 * number(bytes, 184)?;
+    let mut first = HEADER;
+    if number(bytes, 8)? == 2 {
+        let end = HEADER + 4 + 16 * number(bytes, HEADER)?;
+        seal(bytes, HEADER..end, end)?;
+        first = end + 4;
+    }
+    let directory = first..first + 16 * number(bytes, 184)?;
     let mut start = directory.end;
     for line in directory.clone().step_by(16) {
         let end = start + number(bytes, line + 8)?;
@@ -34,10 +41,10 @@ fn forge(bytes: &mut [u8]) -> Option<()> {
     seal(bytes, 0..196, 196)
 }
 
-libfuzzer_sys::fuzz_target!(|input: (bool, bool, Option<u16>, Vec<(u16, u8)>)| {
-    let (is_score, is_forged, length, changes) = input;
+libfuzzer_sys::fuzz_target!(|input: (u8, bool, Option<u16>, Vec<(u16, u8)>)| {
+    let (which, is_forged, length, changes) = input;
     let ((whole, boards), file) =
-        (FILES[usize::from(is_score)], tempfile::NamedTempFile::new().unwrap());
+        (FILES[usize::from(which) % FILES.len()], tempfile::NamedTempFile::new().unwrap());
     let probes = |bytes: &[u8]| {
         std::fs::write(&file, bytes).unwrap();
         let table = Table::open(&file).ok();

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _checks, _native
 from ._advice import Advice, collect
@@ -39,7 +40,9 @@ class Table:
         threads: int = 0,
         memory: int | None = None,
     ) -> Table:
-        """Solves a board such as ``"3x3"``, or a drawing such as ``"XXX./XXX./..../...."``.
+        """Solves a board such as ``"3x3"``, a name such as ``"L3t"``, or drawings joined by ``+``.
+
+        A drawing is like ``"XXX./XXX./..../...."``.
 
         Args:
             goal: a face value. With none, the table plays for the score.
@@ -69,6 +72,13 @@ class Table:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the file whole or not at all. The command and the Rust library read it too."""
         self._table.save(path)
+
+    def read(self, text: str) -> NDArray[np.uint8]:
+        """The exponents of a board that has ``x`` for each large tile, or ``f`` in a 4x4 code."""
+        boards = self._table.read(text)
+        if len(boards) != 1:
+            raise ValueError(f"expected one board, but there are {len(boards)}")
+        return np.log2(np.maximum(boards[0], 1)).astype(np.uint8)
 
     def probe(
         self, boards: ArrayLike, *, time_limit: float | None = None, memory: int | None = None

@@ -9,7 +9,8 @@ use slideroll::tiles::tablebase::{
     self, BuildError, FileError, Formation, Misfit, ProbeError, TableBuilder,
 };
 
-use slideroll::tiles::{Board, Limits, Player};
+use slideroll::text::Options;
+use slideroll::tiles::{Board, Limits, Player, TileBoard};
 
 use crate::answers::{Answer, AnswerArrays, MOVE, NO_ANSWER, STOPPED, answer, write_answers};
 use crate::boards::{BoardArray, Boards, odds_of};
@@ -89,6 +90,12 @@ impl Table {
     fn describe(&self) -> (String, Option<u64>, Option<f64>) {
         let formation = self.table.formation();
         (formation.to_string(), formation.goal(), self.table.start_value())
+    }
+
+    /// The rows of tiles of each board in a text.
+    fn read(&self, text: &str) -> PyResult<Vec<Vec<Vec<u64>>>> {
+        let input = Options::default().add_table(&self.table).read_positions(text.as_bytes());
+        Ok(input.map_err(value_error)?.cases.iter().map(Board::to_rows).collect())
     }
 
     fn odds(&self) -> Vec<(u64, f64)> {

@@ -148,6 +148,15 @@ def test_a_table_has_the_values_of_playing_every_game_out(tmp_path):
         assert table.probe(boards).from_table.tolist() == [True] * 3
 
 
+def test_a_table_with_a_name_reads_large_tiles_as_players_write_them():
+    table = Table.build("free3", goal=16)
+    board = table.read("ffff33fff0ffffff")
+    assert board[1, :2].tolist() == [3, 3] and len(set(board.flat)) == 15
+    assert (table.formation, table.probe(board).values[0]) == ("free3", 1)
+    with pytest.raises(ValueError, match="one board"):
+        table.read("x 2 / 2 2\nx 2 / 2 2")
+
+
 def test_hint_and_hints_take_the_same_options_and_say_what_their_values_are():
     options = [list(inspect.signature(f).parameters)[1:] for f in (slideroll.hint, slideroll.hints)]
     assert options[0] == options[1]

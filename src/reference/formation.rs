@@ -32,17 +32,39 @@ pub type Memo = HashMap<Vec<Vec<u64>>, f64>;
 ///
 /// As [`slide`], or if a cell of the rules is off the board. It recurses once for each move of a game.
 pub fn move_values(board: &[Vec<u64>], rules: Rules<'_>, memo: &mut Memo) -> [Option<f64>; 4] {
+    move_values_among(board, &[rules], memo)
+}
+
+/// As [`move_values`], where the large tiles may move from the locked cells of one drawing to those of another.
+/// They must all differ, and the drawings may differ only in their cells.
+///
+/// # Panics
+///
+/// As `move_values`, or if there is no drawing.
+pub fn move_values_among(
+    board: &[Vec<u64>],
+    drawings: &[Rules<'_>],
+    memo: &mut Memo,
+) -> [Option<f64>; 4] {
+    let locked_tiles = |board: &[Vec<u64>], rules: &Rules<'_>| {
+        let mut tiles: Vec<_> =
+            rules.locked.iter().map(|&(row, column)| board[row][column]).collect();
+        tiles.sort();
+        tiles
+    };
+    let large = drawings.iter().map(|rules| locked_tiles(board, rules)).max().expect("a drawing");
     [Direction::Left, Direction::Up, Direction::Right, Direction::Down].map(|direction| {
         let (after, reward) = slide(board, direction);
+        if after == board {
+            return None;
+        }
+        let Some(rules) = drawings.iter().find(|rules| locked_tiles(&after, rules) == large) else {
+            return Some(0.0);
+        };
         let tile = |&(row, column): &(usize, usize)| after[row][column];
         let free = cells(board).filter(|cell| !rules.locked.contains(cell));
         let counts = |cell: &_| rules.goal_cells.is_empty() || rules.goal_cells.contains(cell);
-        if after == board {
-            None
-        } else if rules.locked.iter().any(|&(row, column)| after[row][column] != board[row][column])
-        {
-            Some(0.0)
-        } else if free.clone().filter(counts).any(|cell| Some(tile(&cell)) == rules.goal) {
+        if free.clone().filter(counts).any(|cell| Some(tile(&cell)) == rules.goal) {
             Some(1.0)
         } else if rules.caps.iter().any(|(cell, cap)| tile(cell) > *cap)
             || free.map(|cell| tile(&cell)).sum::<u64>() > rules.max_sum
@@ -50,7 +72,7 @@ pub fn move_values(board: &[Vec<u64>], rules: Rules<'_>, memo: &mut Memo) -> [Op
             Some(0.0)
         } else {
             let reward = if rules.goal.is_none() { reward as f64 } else { 0.0 };
-            Some(reward + value_before_spawn(&after, rules, memo))
+            Some(reward + value_before_spawn(&after, drawings, memo))
         }
     })
 }
@@ -59,17 +81,20 @@ fn cells(board: &[Vec<u64>]) -> impl Iterator<Item = (usize, usize)> + Clone {
     (0..board.len()).flat_map(|row| (0..board[row].len()).map(move |column| (row, column)))
 }
 
-fn value_before_spawn(board: &[Vec<u64>], rules: Rules<'_>, memo: &mut Memo) -> f64 {
+fn value_before_spawn(board: &[Vec<u64>], drawings: &[Rules<'_>], memo: &mut Memo) -> f64 {
     if let Some(&value) = memo.get(board) {
         return value;
     }
     let empty: Vec<_> = cells(board).filter(|&(row, column)| board[row][column] == 0).collect();
     let mut mean = 0.0;
     for &(row, column) in &empty {
-        for &(tile, probability) in rules.spawns {
+        for &(tile, probability) in drawings[0].spawns {
             let mut spawned = board.to_vec();
             spawned[row][column] = tile;
-            let best = move_values(&spawned, rules, memo).into_iter().flatten().fold(0.0, f64::max);
+            let best = move_values_among(&spawned, drawings, memo)
+                .into_iter()
+                .flatten()
+                .fold(0.0, f64::max);
             mean += probability * best / empty.len() as f64;
         }
     }

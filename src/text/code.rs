@@ -4,12 +4,15 @@ use super::cases::Cases;
 use super::error::ReadErrorKind::NotANumber;
 use super::error::{ReadError, Remedy, Result};
 use super::input::{Cells, Options};
+use super::large;
 use super::line::{Line, excerpt, is_blank, words};
+use super::puzzle::Puzzle;
 
 /// Of a 4x4 board.
 const WORD_DIGITS: usize = 16;
 /// The digits go on to `h`, for 131072.
 const RADIX: u32 = 18;
+const DIGIT_F: u8 = 15;
 
 /// The exponents that a line spells, and the board's columns.
 fn parse(line: &Line, options: &Options) -> Option<(Vec<u8>, usize)> {
@@ -42,6 +45,13 @@ pub(super) fn unasked(line: &Line, options: &Options) -> Option<ReadError> {
     Some(ReadError::new(NotANumber, line.start(), cause).with_remedy(Some(Remedy::Code)))
 }
 
+/// Whether a line is a 4x4 code with a large tile, which is no number and no note.
+pub(super) fn has_large_tile(line: &Line, options: &Options) -> bool {
+    let is_so =
+        |(digits, _): (Vec<u8>, _)| digits.len() == WORD_DIGITS && digits.contains(&DIGIT_F);
+    options.large_tiles && parse(line, options).is_some_and(is_so)
+}
+
 /// Whether a line is so like a 4x4 word that it must not be skipped or read as a number.
 pub(super) fn is_word(line: &Line) -> bool {
     let word = line.data().trim();
@@ -51,7 +61,11 @@ pub(super) fn is_word(line: &Line) -> bool {
 /// Reads a line as a code, and gives true. It gives false for a note that is no code with a slip in it.
 pub(super) fn read(line: &Line, is_note: bool, cases: &mut Cases) -> Result<bool> {
     if let Some((exponents, columns)) = parse(line, cases.options) {
-        let cells = exponents.iter().filter_map(|&exponent| cases.puzzle.cell(exponent.into()));
+        let is_large = |exponent| exponent == DIGIT_F && cases.options.large_tiles;
+        let exponents =
+            exponents.iter().map(|&digit| if is_large(digit) { large::EXPONENT } else { digit });
+        let cells =
+            exponents.filter_map(|exponent| Puzzle::Rectangles(Cells::Hex).cell(exponent.into()));
         return cases.push_board(line.start(), columns, cells.collect()).map(|()| true);
     }
     let has_digits =

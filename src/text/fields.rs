@@ -1,5 +1,6 @@
 //! The fields of a line, and which of them are cells.
 
+use super::large;
 use super::line::{BARS, is_blank};
 use super::numbers::{is_mark, is_number};
 
@@ -8,7 +9,7 @@ pub(super) fn cell(field: &str) -> Option<&str> {
     let field = field.trim_matches(is_blank);
     let inner = |quote: char| field.strip_prefix(quote)?.strip_suffix(quote);
     let word = inner('"').or_else(|| inner('\'')).unwrap_or(field).trim_matches(is_blank);
-    (word.is_empty() || is_number(word) || is_mark(word)).then_some(word)
+    (word.is_empty() || is_number(word) || is_mark(word) || word == large::MARK).then_some(word)
 }
 
 fn is_filled(field: &&str) -> bool {

@@ -52,6 +52,10 @@ pub struct Options {
     pub size: Option<(usize, usize)>,
     /// Without a `size`: those that a board may have besides a square's, such as a table's.
     pub other_sizes: Vec<(usize, usize)>,
+    /// Whether `x` in rows and `f` in a code stand for any large tile. They become different tiles from
+    /// 2<sup>40</sup> down, and walls of them that pad one of the `other_sizes` to 4x4 are taken off. A 4x4
+    /// code with an `f` then needs no `cells`.
+    pub large_tiles: bool,
     /// The lines of the source that come before this text, so that errors count from there.
     pub lines_before: u64,
 }

@@ -6,6 +6,8 @@ use std::io::{ErrorKind, Read};
 use super::class::{Class, class};
 use super::error::ReadErrorKind::{NotText, TooLarge};
 use super::error::{Position, ReadError, Result};
+use super::input::Options;
+use super::large;
 use super::line::{Line, OPENERS};
 
 const CHUNK: usize = 1 << 15;
@@ -25,20 +27,22 @@ pub(super) struct Lines<'a> {
     skipped_bytes: usize,
     /// The number of the last line that was taken and not skipped.
     pub(super) last_taken: u64,
+    has_large_tiles: bool,
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(source: &'a mut dyn Read, lines_before: u64) -> Self {
+    pub(super) fn new(source: &'a mut dyn Read, options: &Options) -> Self {
         Self {
             source: Some(source),
             decoder: encoding_rs::UTF_8.new_decoder(),
             chunk: vec![0; CHUNK],
             text: String::new(),
             taken: 0,
-            end: Position { line: lines_before.min(u64::MAX / 2) + 1, column: 1 },
+            end: Position { line: options.lines_before.min(u64::MAX / 2) + 1, column: 1 },
             ahead: VecDeque::new(),
             skipped_bytes: 0,
             last_taken: 0,
+            has_large_tiles: options.large_tiles,
         }
     }
 
@@ -135,12 +139,15 @@ impl<'a> Lines<'a> {
             let gap = rest.as_bytes()[..length].iter().rposition(|byte| b" \t,;".contains(byte));
             length = gap.ok_or_else(|| ReadError::new(TooLarge, self.end, "a word of 1 MiB"))? + 1;
         }
-        let line = Line { origin: self.end, text: rest[..length].into(), is_cut };
+        let mut line = Line { origin: self.end, text: rest[..length].into(), is_cut };
         self.taken += length + ending;
         self.end = match ending {
             0 => line.position(&line.text[length..]),
             _ => Position { line: self.end.line + 1, column: 1 },
         };
+        if self.has_large_tiles {
+            large::mark(&mut line.text);
+        }
         Ok(Some(line))
     }
 

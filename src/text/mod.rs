@@ -19,6 +19,7 @@
 // In reading order; each file uses only those above it.
 //
 // error, input        what a caller gives and gets
+// large               large tiles, for tables
 // numbers, line       numbers as people write them; one line, and its words
 // fields, class       a line's fields, and what it is by itself
 // puzzle, lines       what a header and a cell may be; decoded lines, with a look ahead
@@ -39,6 +40,7 @@ mod headed;
 mod input;
 #[cfg(feature = "json")]
 mod json;
+mod large;
 mod line;
 mod lines;
 mod list;
@@ -107,12 +109,31 @@ impl Cells {
 impl Options {
     /// As [`read_tiles`], with these options.
     pub fn read_tiles(&self, mut source: impl Read) -> Result<Input<Board>, ReadError> {
-        reader::read(&mut source, (Puzzle::Squares(self.cells), self), board)
+        reader::read(&mut source, (Puzzle::Squares(self.cells), self), &board)
     }
 
     /// As [`read_positions`], with these options.
     pub fn read_positions(&self, mut source: impl Read) -> Result<Input<Board>, ReadError> {
-        reader::read(&mut source, (Puzzle::Rectangles(self.cells), self), board)
+        reader::read(
+            &mut source,
+            (Puzzle::Rectangles(self.cells), self),
+            &|rows, columns, cells, _| {
+                let (size, cells) = match self.large_tiles {
+                    true => large::resolve((rows, columns), cells, self),
+                    false => ((rows, columns), cells),
+                };
+                Board::from_bit_lengths(size.0, size.1, &cells)
+            },
+        )
+    }
+
+    /// Sets the options to read boards for a table too: its size either way round, and large tiles.
+    #[cfg(feature = "tablebase")]
+    pub fn add_table(&mut self, table: &crate::tiles::tablebase::Table) -> &mut Self {
+        let (rows, columns) = (table.formation().rows(), table.formation().columns());
+        self.other_sizes.extend([(rows, columns), (columns, rows)]);
+        self.large_tiles = true;
+        self
     }
 }
 
@@ -123,7 +144,7 @@ impl Options {
 ///
 /// At the first thing that is wrong or past a limit, or if the source fails.
 pub fn read_dice(mut source: impl Read, layout: Layout) -> Result<Input<DiceCase>, ReadError> {
-    reader::read(&mut source, (Puzzle::Dice, &Options { layout, ..Options::default() }), dice_case)
+    reader::read(&mut source, (Puzzle::Dice, &Options { layout, ..Options::default() }), &dice_case)
 }
 
 /// Reads as [`read_dice`] does, but with Codetree's header: `n m`, the side of a square grid and the
@@ -149,7 +170,7 @@ pub fn read_codetree_dice(
     reader::read(
         &mut source,
         (Puzzle::Codetree, &Options { layout, ..Options::default() }),
-        dice_case,
+        &dice_case,
     )
 }
 

@@ -3,6 +3,7 @@
 use super::error::ReadErrorKind::BadValue;
 use super::error::{ReadError, Remedy, Result};
 use super::input::Cells;
+use super::large;
 use super::line::{Line, excerpt};
 use super::numbers::{is_mark, thousands, whole_number};
 use crate::dice::{Grid, Walk};
@@ -71,6 +72,13 @@ impl Puzzle {
     pub(super) fn number(self, line: &Line, word: &str) -> Result<u64> {
         if self.cells().is_some() && (word.is_empty() || is_mark(word) && word != "...") {
             return Ok(0);
+        }
+        if let Some(cells) = self.cells().filter(|_| word == large::MARK) {
+            return Ok(if cells == Cells::Tiles {
+                1 << large::EXPONENT
+            } else {
+                large::EXPONENT.into()
+            });
         }
         if let Some(thousands) = thousands(word).filter(|_| self.cells() == Some(Cells::Tiles)) {
             return Ok(u64::from(thousands) << 10);

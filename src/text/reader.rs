@@ -29,14 +29,14 @@ struct Reader<'a> {
 pub(super) fn read<T>(
     source: &mut dyn Read,
     (puzzle, options): (Puzzle, &Options),
-    case: fn(usize, usize, Vec<u8>, u64) -> T,
+    case: &dyn Fn(usize, usize, Vec<u8>, u64) -> T,
 ) -> Result<Input<T>> {
     let mut cases = Vec::new();
     let sink: Sink = &mut |rows, columns, cells, rolls| {
         cases.try_reserve(1).map(|()| cases.push(case(rows, columns, cells, rolls)))
     };
     let mut reader = Reader {
-        lines: Lines::new(source, options.lines_before),
+        lines: Lines::new(source, options),
         cases: Cases::new(puzzle, options, sink),
         answers: Answers::default(),
         skipped_lines: 0,
@@ -156,7 +156,10 @@ impl Reader<'_> {
     fn read_code(&mut self, class: Class) -> Result<bool> {
         let line = self.lines.peek(0)?.expect("it has a class");
         match self.cases.puzzle.cells() {
-            Some(Cells::Hex | Cells::Raw) => {
+            Some(cells)
+                if matches!(cells, Cells::Hex | Cells::Raw)
+                    || code::has_large_tile(line, self.cases.options) =>
+            {
                 let is_note = line.is_blank() || matches!(class, Class::Note | Class::Rule);
                 let is_read = code::read(line, is_note, &mut self.cases)?;
                 Ok(is_read.then(|| self.lines.take()).is_some())

@@ -48,6 +48,24 @@ fn a_saved_table_gives_hints_and_refuses_other_boards() {
 }
 
 #[test]
+fn large_tiles_move_between_drawings_and_are_written_as_players_write_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = |arguments: &str, input: &str| run(command(arguments).current_dir(&folder), input);
+    here("table x__/___ _x_/___ __x/___ --goal 16 --save t", "").output();
+    // Right is allowed only since the large tile may slide.
+    for board in
+        ["x . 2 / 8 8 .", "x _ 2\n8 8 _", "fffff01f330fffff", "x x x x\nx x . 2\nx 8 8 .\nx x x x"]
+    {
+        assert_eq!(here("hint --table t --json", board).json()["values"]["R"], 1.0, "{board}");
+    }
+    slideroll("hint", "x . 2 / 8 8 .").assert_refused("line 1");
+    slideroll("table X./.. XX/.. --goal 8", "").assert_refused("the same number of Xs");
+    assert!(
+        slideroll("table --list", "").output().contains("L3t\n  X X X .     . X X .     . X X .\n")
+    );
+}
+
+#[test]
 fn the_search_takes_over_where_a_table_cannot_answer() {
     let folder = tempfile::tempdir().unwrap();
     let here = |arguments: &str, input: &str| run(command(arguments).current_dir(&folder), input);

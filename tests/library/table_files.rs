@@ -4,15 +4,16 @@
 use std::fs;
 use std::sync::atomic::AtomicBool;
 
-use slideroll::reference::formation::{Memo, Rules, move_values};
+use slideroll::reference::formation::{Memo, Rules, move_values, move_values_among};
 use slideroll::tiles::tablebase::{FileError, ProbeError, Table};
 use slideroll::tiles::{SpawnOdds, TileBoard};
 
-use crate::probes::assert_forms_agree;
+use crate::probes::{assert_forms_agree, assert_forms_agree_within};
 use crate::tablebase::{board, formation, table};
 
 const CHANCE: &str = "tests/library/tables/chance-1.table";
 const SCORE: &str = "tests/library/tables/score-1.table";
+const MOVING: &str = "tests/library/tables/moving-2.table";
 
 #[test]
 fn the_tables_of_format_1_open_whole() {
@@ -33,7 +34,8 @@ fn the_tables_of_format_1_open_whole() {
         spawns,
     };
     for board in ["256 16 8 / 2 4 2", "256 . . / . 2 2", "256 4 16 / 8 2 ."].map(board) {
-        assert_forms_agree(&chance, &board, move_values(&board.to_rows(), rules, &mut Memo::new()));
+        let expected = move_values(&board.to_rows(), rules, &mut Memo::new());
+        assert_forms_agree_within(2e-5, &chance, &board, expected);
     }
 
     let score = Table::open(SCORE).unwrap();
@@ -59,6 +61,44 @@ fn the_tables_of_format_1_open_whole() {
         let allocations = allocation_counter::measure(|| _ = table.probe(&board).unwrap());
         // One for the list of fits, and one for each move's page.
         assert!(allocations.count_total <= 5, "{allocations:?}");
+    }
+}
+
+#[test]
+fn the_table_of_format_2_opens_whole_and_any_damage_to_it_is_an_error() {
+    let (moving, whole) = (Table::open(MOVING).unwrap(), fs::read(MOVING).unwrap());
+    assert_eq!(*moving.formation(), formation("X./.. + .X/.. + ../X. + ../.X", 16));
+    let (corners, spawns) = ([[(0, 0)], [(0, 1)], [(1, 0)], [(1, 1)]], &[(2, 0.9), (4, 0.1)]);
+    let rules = Rules {
+        locked: &[],
+        goal: Some(16),
+        goal_cells: &[],
+        caps: &[],
+        max_sum: u64::MAX,
+        spawns,
+    };
+    let drawings = corners.each_ref().map(|locked| Rules { locked, ..rules });
+    for board in ["64 4 / 2 2", "8 64 / 4 .", "2 . / 64 ."].map(board) {
+        assert_forms_agree(
+            &moving,
+            &board,
+            move_values_among(&board.to_rows(), &drawings, &mut Memo::new()),
+        );
+    }
+    let mut stored_only = slideroll::tiles::Limits::default();
+    stored_only.nodes = Some(0);
+    moving.probe_within(&board("64 . / 2 2"), &stored_only).unwrap();
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    moving.save(&file).unwrap();
+    assert_eq!(fs::read(&file).unwrap(), whole);
+    for place in 0..whole.len() {
+        let mut changed = whole.clone();
+        changed[place] ^= 1 << (place % 8);
+        for bytes in [&changed[..], &whole[..place]] {
+            fs::write(&file, bytes).unwrap();
+            assert!(Table::open(&file).and_then(|table| table.verify()).is_err(), "{place}");
+        }
     }
 }
 

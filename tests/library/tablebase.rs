@@ -5,6 +5,7 @@ use std::time::Duration;
 use rand::RngExt;
 use slideroll::Direction::{Down, Left, Right, Up};
 use slideroll::reference::formation::{Memo, Rules, move_values};
+use slideroll::text::Options;
 use slideroll::tiles::tablebase::{
     BuildError, Formation, FormationError, Misfit, ProbeError, Table, TableBuilder,
 };
@@ -56,6 +57,13 @@ fn small_boards_have_their_published_values() {
 #[test]
 #[ignore = "takes a minute, so only .ci/release runs it"]
 fn large_tables_have_their_published_values() {
+    let named = table("L3", 64);
+    let read = Options::default().add_table(&named).read_positions(&b"011112221fff3fff"[..]);
+    let probe = named.probe(&read.unwrap().cases[0]).unwrap();
+    assert_eq!(
+        (probe.best, format!("{:.5}", probe.value(Up).unwrap())),
+        (Some(Up), "0.99997".into())
+    );
     assert_start(&table("3x3", 256), 0.995_709_643, 2e-6);
     assert_start(&table("3x3", 512), 0.736_774_177, 2e-6);
     let whole = table("3x3", 0);
@@ -111,6 +119,50 @@ fn threads_change_no_byte() {
             expected,
         );
     }
+}
+
+#[test]
+fn chances_are_fine_enough_to_rank_close_moves() {
+    let probe = table("2x4", 512).probe(&board("2 8 8 16 / 2 . 32 64")).unwrap();
+    assert_eq!(probe.best, Some(Down));
+    for (direction, chance) in [(Down, 0.024_703_364), (Right, 0.024_700_516)] {
+        assert!((probe.value(direction).unwrap() - chance).abs() < 2e-9, "{probe:?}");
+    }
+}
+
+#[test]
+fn a_name_brings_its_drawings_and_a_largest_sum() {
+    let counts = Formation::names().map(|name| formation(name, 64).drawings().len());
+    assert_eq!(counts.collect::<Vec<_>>(), [1, 3, 1, 10, 3, 1, 1, 1]);
+    assert_eq!(formation("l3", 64), formation("XXX./XXX*/..*./....", 64).with_max_sum(160));
+    assert_eq!(formation("L3", 0).with_max_sum(70).with_goal(64).unwrap().max_sum(), Some(70));
+    let free = formation("free8", 64);
+    assert_eq!((free.drawings().len(), &*free.to_string()), (12_870, "free8"));
+}
+
+#[test]
+fn large_tiles_that_may_be_anywhere_must_all_differ() {
+    let table = table("free3", 16);
+    let read = |text: &str| {
+        Options::default()
+            .add_table(&table)
+            .read_positions(text.as_bytes())
+            .unwrap()
+            .cases
+            .remove(0)
+    };
+    let code = table.probe(&read("ffff33fff0ffffff")).unwrap();
+    assert_eq!(code, table.probe(&read("x x x x\n8 8 x x\nx _ x x\nx x x x")).unwrap());
+    assert_eq!((code.best, code.value(Left)), (Some(Left), Some(1.0)));
+    // The goal that a move makes may equal a large tile.
+    assert_eq!(
+        table.probe(&read("x x x x / 8 8 16 x / x . x x / x x x x")).unwrap().winning,
+        code.winning
+    );
+    assert_eq!(
+        table.misfit(&read("64 x x x / 8 8 x x / x . x x / x x x 64")),
+        Some(Misfit::LockedPair)
+    );
 }
 
 #[test]
@@ -224,7 +276,10 @@ fn a_formation_that_makes_no_sense_is_refused() {
         ("4X5", Shape { rows: 4, columns: 5 }),
         ("", Shape { rows: 0, columns: 0 }),
         ("XX./..", Ragged),
-        ("xx../....", Character('x')),
+        ("L4", Character('L')),
+        ("XX/.. + X./..", UnlikeDrawings),
+        ("X./.. + X../...", UnlikeDrawings),
+        ("X./.. + x_/_*", RepeatedDrawing),
         ("X 6 / . .", Tile(6)),
     ] {
         assert_eq!(drawing.parse::<Formation>(), Err(error), "{drawing}");
@@ -273,6 +328,7 @@ fn a_table_that_needs_half_of_the_limit_is_never_refused() {
         formation("X.../..../..../....", 0).with_max_sum(12),
         formation(".X.X/X.X./.X.X/X.X.", 0),
         formation("XXX./XXX./..../....", 32),
+        formation("free4", 32),
     ] {
         let mut builder = TableBuilder::new();
         builder.threads(1).memory_limit(256 << 20);

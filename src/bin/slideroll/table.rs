@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use indicatif::HumanBytes;
+use itertools::Itertools;
 use serde::Serialize;
 use slideroll::support::replace::Replacement;
 use slideroll::tiles::SpawnOdds;
@@ -26,19 +27,25 @@ struct TableJson {
 #[derive(Args)]
 #[command(after_help = "\
 Drawing: rows between slashes, of X for a locked cell and a dot for a free one. A number is a free
-cell with that cap, and a star, alone or after a number, a cell where the goal counts.
+cell with that cap, and a star, alone or after a number, a cell where the goal counts. With several
+drawings, the Xs may slide from one to another.
 
 Examples:
+  slideroll table L3t --goal 64 --save L3t.table
   slideroll table 3x3 --goal 512
   slideroll table XXX./XXX./..../.... --goal 256 --max-sum 352 --save corner.table
   slideroll table 'X X X 64 / X X X 64* / 64 64 64* 64 / 16 16 16 16' --goal 128")]
 pub struct Flags {
-    /// A whole board up to 4x4, such as 3x3, or a drawing
-    pub board: Formation,
+    /// A whole board up to 4x4, such as 3x3, a formation's name, or one or more drawings
+    #[arg(required_unless_present = "list")]
+    pub board: Vec<Formation>,
+    /// Draw the formations that have names
+    #[arg(long, exclusive = true)]
+    pub list: bool,
     /// Find the chance of this tile [default: find the expected score]
     #[arg(long, value_name = "TILE")]
     pub goal: Option<u64>,
-    /// Give up once the free tiles sum to more, which keeps the table small
+    /// Give up once the free tiles sum to more, which keeps the table small [default: none, or that of the name]
     #[arg(long, value_name = "N")]
     pub max_sum: Option<u64>,
     /// The tiles that spawn, each with a weight
@@ -59,6 +66,9 @@ pub struct Flags {
 }
 
 pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
+    if arguments.list {
+        return list(out);
+    }
     out.expect(1, "table");
     arguments.save.as_deref().map(ensure_writable).transpose()?;
     let table = build(arguments)?;
@@ -86,6 +96,25 @@ pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
     Ok(Status::Done)
 }
 
+fn list(out: &mut Output) -> Result<Status, Failure> {
+    const SIDE_BY_SIDE: usize = 6;
+    for name in Formation::names() {
+        let formation: Formation = name.parse().map_err(Failure::new)?;
+        let drawings: Vec<_> = formation.drawings().map(|drawing| drawing.to_string()).collect();
+        writeln!(out, "{name}")?;
+        for drawings in drawings.chunks(SIDE_BY_SIDE) {
+            for row in 0..formation.rows() {
+                let mut rows = drawings.iter().filter_map(|drawing| drawing.split(" / ").nth(row));
+                writeln!(out, "  {}", rows.join("     "))?;
+            }
+            writeln!(out)?;
+        }
+    }
+    writeln!(out, "free8, free9 and so on have that many free cells, and the Xs anywhere.")?;
+    out.end_answer()?;
+    Ok(Status::Done)
+}
+
 /// A build can take hours, so a path that cannot be written is refused first.
 fn ensure_writable(path: &Path) -> Result<(), Failure> {
     signals::writing_file(|| Replacement::new(path).map(drop))
@@ -93,7 +122,9 @@ fn ensure_writable(path: &Path) -> Result<(), Failure> {
 }
 
 fn build(arguments: &Flags) -> Result<Table, Failure> {
-    let mut formation = arguments.board.clone().with_odds(arguments.odds);
+    let (first, others) = arguments.board.split_first().expect("clap requires one");
+    let formation = others.iter().try_fold(first.clone(), Formation::with_drawings);
+    let mut formation = formation.map_err(Failure::new)?.with_odds(arguments.odds);
     if let Some(tile) = arguments.goal {
         formation = formation
             .with_goal(tile)

@@ -118,8 +118,11 @@ impl Folder {
         let mut finished = 0;
         for entry @ (block, goal) in missing {
             let overall = |done| (finished as f64 + done * goal.bytes as f64) / total as f64;
-            let table = builder
-                .build_reporting(&block.formation(goal), &mut |done| report(overall(done)))?;
+            // Finer chances would make the set two thirds larger.
+            let table =
+                builder.build_reporting(&block.formation(goal), size_of::<u16>(), &mut |done| {
+                    report(overall(done))
+                })?;
             let cancel = builder.limits.cancel.clone().unwrap_or_default();
             let saved = discard(&self.path_of(entry)).map_err(FileError::from);
             let saved =

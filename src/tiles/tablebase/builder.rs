@@ -7,13 +7,14 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::file::Header;
-use super::formation::{Formation, FormationError, LARGEST_EXPONENT};
+use super::formation::{Formation, FormationError, LARGEST_AMONG_MOVING, LARGEST_EXPONENT};
 use super::index::{self, Index, Plan};
 use super::keys::{Keys, weight};
-use super::lines::Lines;
 use super::needs::{Needs, Shortage};
 use super::pages::Precision;
+use super::placements::Placements;
 use super::reach::{Game, Reached, count};
+use super::steps::Moves;
 use super::table::Table;
 use super::workers::Workers;
 use crate::support::workers::threads_or_cores;
@@ -147,17 +148,19 @@ impl TableBuilder {
     ///
     /// If the formation's settings do not go together, the table does not fit, or the build is cancelled.
     pub fn build(&self, formation: &Formation) -> Result<Table, BuildError> {
-        self.build_reporting(formation, &mut self.reporter())
+        self.build_reporting(formation, size_of::<u32>(), &mut self.reporter())
     }
 
-    /// [`build`](Self::build), which tells `report` the share that is done.
+    /// [`build`](Self::build), with 2 or 4 bytes for a chance. It tells `report` the share that is done.
     pub(crate) fn build_reporting(
         &self,
         formation: &Formation,
+        chance_bytes: usize,
         report: &mut dyn FnMut(f64),
     ) -> Result<Table, BuildError> {
         formation.check()?;
-        let (digits, high_count) = index::split(formation);
+        let placements = Placements::new(formation);
+        let (digits, high_count) = index::split(formation, &placements.symmetries);
         let largest = digits.iter().fold(0, |largest, digit| digit.largest.max(largest));
         if largest > LARGEST_ESTIMATED {
             return Err(FormationError::TilesTooLarge.into());
@@ -167,7 +170,7 @@ impl TableBuilder {
         let last_layer =
             by_cells.min(formation.max_sum / 2).min(1 << formation.largest_grown()) as usize;
         let precision = match formation.goal {
-            Some(_) => Precision { bytes: 2, full_scale: 1.0 },
+            Some(_) => Precision { bytes: chance_bytes, full_scale: 1.0 },
             // No tile has taken part in more merges than its exponent.
             None => {
                 Precision { bytes: 4, full_scale: 2.0 * last_layer as f64 * f64::from(largest) }
@@ -183,20 +186,22 @@ impl TableBuilder {
         };
         // The last spawn may take a board past the layers that have afterstates.
         let last_states = last_layer + weight(formation.largest_spawn());
-        let plan = Plan::new(formation, digits.split_at(high_count), last_states);
+        let plan = Plan::new(&placements, digits.split_at(high_count), last_states);
         let mut needs = Needs::new(formation, (&digits, &plan), last_states, precision, limit);
         needs.check_tables().map_err(short)?;
-        let keys = Keys::new(formation, digits.clone(), last_layer).filter(|_| plan.has_codes());
+        let keys = Keys::new(placements, digits.clone(), last_layer).filter(|_| plan.has_codes());
         let keys = keys.ok_or_else(|| short(Shortage::Refused(needs.estimate())))?;
-        if largest > LARGEST_EXPONENT {
+        if largest
+            > if formation.has_moving_tiles() { LARGEST_AMONG_MOVING } else { LARGEST_EXPONENT }
+        {
             return Err(FormationError::TilesTooLarge.into());
         }
 
-        let index = Index::new(&plan, &keys.symmetries);
+        let index = Index::new(&plan, &keys.placements.symmetries);
         needs.measure(&index);
-        let lines = Lines::new(formation, &digits, &index.units);
+        let moves = Moves::new(formation, &keys, &index);
         let workers = Workers { threads, limits: &self.limits, clock };
-        let game = Game { formation, keys: &keys, index, lines, workers };
+        let game = Game { formation, keys: &keys, index, moves, workers };
         let mut starts = game.starts();
         starts.retain(|start| start.layer <= last_states);
         let last_start = starts.iter().map(|start| start.layer).max();
@@ -217,13 +222,11 @@ impl TableBuilder {
         }
         needs.check_all().map_err(short)?;
         let report = |layer| report(1.0 - needs.share_up_to(layer) / 2.0);
-        let (pages, start_value) = match formation.goal {
-            Some(_) => game.solve::<f32>(reached, &starts, precision, report),
-            None => game.solve::<f64>(reached, &starts, precision, report),
-        }?;
+        let (pages, start_value) = game.solve(reached, &starts, precision, report)?;
         let start_value = formation.is_whole_board().then_some(start_value);
         let header = Header {
             formation: formation.clone(),
+            goal_anywhere: formation.goal_anywhere(),
             keys,
             precision,
             start_value,

@@ -19,6 +19,17 @@ impl FromStr for Formation {
     type Err = FormationError;
 
     fn from_str(text: &str) -> Result<Self, FormationError> {
+        if let Some(named) = Self::named(text.trim()) {
+            return Ok(named);
+        }
+        let mut drawings = text.split('+').map(Self::from_drawing);
+        let first = drawings.next().expect("a text has a part")?;
+        drawings.try_fold(first, |all, next| all.with_drawings(&next?))
+    }
+}
+
+impl Formation {
+    fn from_drawing(text: &str) -> Result<Self, FormationError> {
         // `4X4` could also be a locked cell between two caps, which is drawn `4 X 4`.
         if let Some((rows, columns)) = text.trim().split_once(['x', 'X'])
             && let (Ok(rows), Ok(columns)) = (rows.parse(), columns.parse())
@@ -49,8 +60,8 @@ fn parse_row(line: &str) -> Result<Vec<Drawn>, FormationError> {
     while let Some(mark) = marks.next() {
         cells.push(match mark {
             _ if mark.is_whitespace() => continue,
-            'X' => Drawn { is_locked: true, ..Drawn::default() },
-            '.' | '*' => Drawn { is_goal: mark == '*', ..Drawn::default() },
+            'X' | 'x' => Drawn { is_locked: true, ..Drawn::default() },
+            '.' | '_' | '*' => Drawn { is_goal: mark == '*', ..Drawn::default() },
             '0'..='9' => {
                 let rest = std::iter::from_fn(|| marks.next_if(char::is_ascii_digit));
                 let digits: String = std::iter::once(mark).chain(rest).collect();
@@ -63,16 +74,23 @@ fn parse_row(line: &str) -> Result<Vec<Drawn>, FormationError> {
     Ok(cells)
 }
 
-/// The drawing on one line, as it parses. The goal, the largest sum and the odds are not in it.
+/// The drawings on one line, as they parse, or a name such as `free8`. The goal, the largest sum and the
+/// odds are not in it.
 impl fmt::Display for Formation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for cell in Cell::all(self.rows, self.columns) {
+        let free = self.free_places().count();
+        if self.has_moving_tiles() && self.drawings == Self::free(free).drawings {
+            return write!(out, "free{free}");
+        }
+        let cells = |index| Cell::all(self.rows, self.columns).map(move |cell| (index, cell));
+        for (index, cell) in (0..self.drawings.len()).flat_map(cells) {
             out.write_str(match cell {
-                Cell { row: 0, column: 0 } => "",
+                Cell { row: 0, column: 0 } if index == 0 => "",
+                Cell { row: 0, column: 0 } => " + ",
                 Cell { column: 0, .. } => " / ",
                 _ => " ",
             })?;
-            match self.rules[place_of(cell)] {
+            match self.drawings[index][place_of(cell)] {
                 Rule { is_locked: true, .. } => out.write_str("X"),
                 Rule { cap: None, is_goal, .. } => out.write_str(if is_goal { "*" } else { "." }),
                 Rule { cap: Some(cap), is_goal, .. } => {

@@ -3,18 +3,23 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use super::formation::{ByPlace, Formation, LARGEST_EXPONENT, PLACES, Rule, SIDE};
+use super::formation::{ByPlace, Drawing, Formation, LARGEST_EXPONENT, PLACES, Rule, SIDE};
 use super::keys::{Digit, Keys, weight};
 use super::pages::{MOST_PAGE_BYTES, Precision};
+use super::placements::Placements;
 use crate::Cell;
 use crate::tiles::boards::SpawnOdds;
 use crate::tiles::boards::spawn::MAX_KINDS;
 
 /// A copy that treats the file as text changes the first byte or the last two.
 const MAGIC: [u8; 8] = *b"\x89SRTBL\r\n";
-const VERSION: u32 = 1;
-pub(super) const HEADER_BYTES: usize = 200;
-pub(super) const DIRECTORY_BYTES_PER_PAGE: usize = 16;
+/// The formats.
+const ONE_DRAWING: u32 = 1;
+const SEVERAL_DRAWINGS: u32 = 2;
+/// No more ways to lock as many of 16 cells exist.
+const MOST_DRAWINGS: u32 = 12_870;
+const HEADER_BYTES: usize = 200;
+const DIRECTORY_BYTES_PER_PAGE: usize = 16;
 const LOCKED: u8 = 0x80;
 const GOAL_CELL: u8 = 0x40;
 
@@ -42,11 +47,21 @@ pub enum FileError {
 /// All of a table but its pages.
 pub(super) struct Header {
     pub(super) formation: Formation,
+    /// The formation's, which takes long to find among many drawings.
+    pub(super) goal_anywhere: Option<u8>,
     pub(super) keys: Keys,
     pub(super) precision: Precision,
     pub(super) start_value: Option<f64>,
     pub(super) states: u64,
     pub(super) afterstates: u64,
+}
+
+impl Header {
+    /// Up to the directory.
+    fn bytes(&self) -> usize {
+        let others = self.formation.drawings.len() - 1;
+        HEADER_BYTES + if others > 0 { others * PLACES + 2 * size_of::<u32>() } else { 0 }
+    }
 }
 
 /// A page's line in the directory.
@@ -60,8 +75,11 @@ pub(super) struct Listing {
 }
 
 /// Lists pages that lie end to end after the directory, from each one's key, length and checksum.
-pub(super) fn directory(pages: impl ExactSizeIterator<Item = (u64, u32, u32)>) -> Vec<Listing> {
-    let mut end = (HEADER_BYTES + pages.len() * DIRECTORY_BYTES_PER_PAGE) as u64;
+pub(super) fn directory(
+    header: &Header,
+    pages: impl ExactSizeIterator<Item = (u64, u32, u32)>,
+) -> Vec<Listing> {
+    let mut end = (header.bytes() + pages.len() * DIRECTORY_BYTES_PER_PAGE) as u64;
     let list = |(first_key, length, checksum)| {
         end += u64::from(length);
         Listing { first_key, offset: end - u64::from(length), length, checksum }
@@ -69,8 +87,8 @@ pub(super) fn directory(pages: impl ExactSizeIterator<Item = (u64, u32, u32)>) -
     pages.map(list).collect()
 }
 
-pub(super) fn file_size(directory: &[Listing]) -> u64 {
-    directory.last().map_or(HEADER_BYTES as u64, |last| last.offset + u64::from(last.length))
+pub(super) fn file_size(header: &Header, directory: &[Listing]) -> u64 {
+    directory.last().map_or(header.bytes() as u64, |last| last.offset + u64::from(last.length))
 }
 
 /// The bytes before the first page.
@@ -82,12 +100,11 @@ pub(super) fn front(header: &Header, directory: &[Listing]) -> Vec<u8> {
         listings.extend([page.length, page.checksum].map(u32::to_le_bytes).as_flattened());
     }
 
-    let mut out = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+    let version = if formation.has_moving_tiles() { SEVERAL_DRAWINGS } else { ONE_DRAWING };
+    let mut out = [&MAGIC[..], &version.to_le_bytes()].concat();
     let goal = formation.goal.unwrap_or(0);
     out.extend([formation.rows as u8, formation.columns as u8, goal, precision.bytes as u8]);
-    out.extend(formation.rules.map(|Rule { is_locked, is_goal, cap }| {
-        (LOCKED * u8::from(is_locked)) | (GOAL_CELL * u8::from(is_goal)) | cap.unwrap_or(0)
-    }));
+    out.extend(drawing_bytes(&formation.drawings[0]));
     let digit =
         |index: usize| keys.digits.get(index).map(|digit| [digit.place as u8, digit.largest]);
     out.extend((0..PLACES).flat_map(|index| digit(index).unwrap_or_default()));
@@ -105,8 +122,19 @@ pub(super) fn front(header: &Header, directory: &[Listing]) -> Vec<u8> {
     out.extend(numbers.map(u64::to_le_bytes).as_flattened());
     out.extend(crc32fast::hash(&listings).to_le_bytes());
     out.extend(crc32fast::hash(&out).to_le_bytes());
-    debug_assert_eq!(out.len(), HEADER_BYTES);
+    if let others @ [_, ..] = &formation.drawings[1..] {
+        out.extend((others.len() as u32).to_le_bytes());
+        out.extend(others.iter().flat_map(drawing_bytes));
+        out.extend(crc32fast::hash(&out[HEADER_BYTES..]).to_le_bytes());
+    }
+    debug_assert_eq!(out.len(), header.bytes());
     [out, listings].concat()
+}
+
+fn drawing_bytes(drawing: &Drawing) -> ByPlace<u8> {
+    drawing.map(|Rule { is_locked, is_goal, cap }| {
+        (LOCKED * u8::from(is_locked)) | (GOAL_CELL * u8::from(is_goal)) | cap.unwrap_or(0)
+    })
 }
 
 /// The start value of a formation with locked cells.
@@ -144,42 +172,53 @@ pub(super) fn read_front(file: &File) -> Result<(Header, Vec<Listing>), FileErro
     let Some(version) = bytes.get(MAGIC.len()..).and_then(<[u8]>::first_chunk) else {
         return Err(FileError::CutShort);
     };
-    match u32::from_le_bytes(*version) {
-        VERSION if bytes.len() < HEADER_BYTES => return Err(FileError::CutShort),
-        VERSION => {}
+    let version = u32::from_le_bytes(*version);
+    match version {
+        ONE_DRAWING | SEVERAL_DRAWINGS if bytes.len() < HEADER_BYTES => {
+            return Err(FileError::CutShort);
+        }
+        ONE_DRAWING | SEVERAL_DRAWINGS => {}
         other => return Err(FileError::Version(other)),
     }
-    let (checked, checksum) = bytes.split_at(HEADER_BYTES - size_of::<u32>());
-    let fields = &mut Fields(&checked[MAGIC.len() + version.len()..]);
-    let is_whole = crc32fast::hash(checked) == Fields(checksum).u32();
-    let header = is_whole.then(|| parse_header(fields)).flatten().ok_or(FileError::Damaged)?;
-
-    let length = fields.u64().saturating_mul(DIRECTORY_BYTES_PER_PAGE as u64);
-    let listings = read(length)?;
-    if listings.len() as u64 != length {
-        return Err(FileError::CutShort);
+    let read_all = |count: u64| {
+        Some(read(count)?).filter(|bytes| bytes.len() as u64 == count).ok_or(FileError::CutShort)
+    };
+    let fields = &mut Fields(&checked(&bytes)?[MAGIC.len() + size_of::<u32>()..]);
+    let mut others = Vec::new();
+    if version == SEVERAL_DRAWINGS {
+        let mut block = read_all(size_of::<u32>() as u64)?;
+        let count = Some(Fields(&block).u32()).filter(|count| (1..MOST_DRAWINGS).contains(count));
+        let length = count.ok_or(FileError::Damaged)? as usize * PLACES + size_of::<u32>();
+        block.extend(read_all(length as u64)?);
+        others.extend(checked(&block)?[size_of::<u32>()..].as_chunks().0);
     }
+    let header = parse_header(fields, &others).ok_or(FileError::Damaged)?;
+
+    let listings = read_all(fields.u64().saturating_mul(DIRECTORY_BYTES_PER_PAGE as u64))?;
     let lines = listings.chunks_exact(DIRECTORY_BYTES_PER_PAGE).map(Fields);
-    let directory = directory(lines.map(|mut line| (line.u64(), line.u32(), line.u32())));
+    let directory = directory(&header, lines.map(|mut line| (line.u64(), line.u32(), line.u32())));
     let is_sound = crc32fast::hash(&listings) == fields.u32()
         && directory.is_sorted_by(|page, next| page.first_key < next.first_key)
         && directory.iter().all(|page| page.length as usize <= MOST_PAGE_BYTES);
     match file.metadata()?.len() {
-        size if is_sound && size == file_size(&directory) => Ok((header, directory)),
-        size if is_sound && size < file_size(&directory) => Err(FileError::CutShort),
+        size if is_sound && size == file_size(&header, &directory) => Ok((header, directory)),
+        size if is_sound && size < file_size(&header, &directory) => Err(FileError::CutShort),
         _ => Err(FileError::Damaged),
     }
 }
 
-/// `None` if the fields make no sense, even though their checksum is right.
-fn parse_header(fields: &mut Fields<'_>) -> Option<Header> {
-    let [rows, columns, goal, value_bytes] = fields.bytes();
-    let tile = |exponent: u8| 1u64.checked_shl(exponent.into());
-    let mut formation = Formation::new(rows.into(), columns.into()).ok()?;
-    if goal != 0 {
-        formation = formation.with_goal(tile(goal)?).ok()?;
-    }
-    let rules: ByPlace<u8> = fields.bytes();
+/// All but the last four bytes, if those are their checksum.
+fn checked(bytes: &[u8]) -> Result<&[u8], FileError> {
+    let (data, checksum) = bytes.split_last_chunk().ok_or(FileError::CutShort)?;
+    let is_whole = crc32fast::hash(data) == u32::from_le_bytes(*checksum);
+    is_whole.then_some(data).ok_or(FileError::Damaged)
+}
+
+fn tile(exponent: u8) -> Option<u64> {
+    1u64.checked_shl(exponent.into())
+}
+
+fn parse_drawing(mut formation: Formation, rules: ByPlace<u8>) -> Option<Drawing> {
     for (place, rule) in rules.into_iter().enumerate() {
         let (cell, cap) = (Cell::new(place / SIDE, place % SIDE), rule & !(LOCKED | GOAL_CELL));
         if rule & LOCKED != 0 {
@@ -191,6 +230,20 @@ fn parse_header(fields: &mut Fields<'_>) -> Option<Header> {
         if cap != 0 {
             formation = formation.with_cap(cell, tile(cap)?).ok()?;
         }
+    }
+    Some(formation.drawings[0])
+}
+
+/// `None` if the fields make no sense, even though their checksum is right.
+fn parse_header(fields: &mut Fields<'_>, other_drawings: &[ByPlace<u8>]) -> Option<Header> {
+    let [rows, columns, goal, value_bytes] = fields.bytes();
+    let mut formation = Formation::new(rows.into(), columns.into()).ok()?;
+    let all = std::iter::once(fields.bytes()).chain(other_drawings.iter().copied());
+    formation.drawings =
+        all.map(|rules| parse_drawing(formation.clone(), rules)).collect::<Option<_>>()?;
+    formation.check_drawings().ok()?;
+    if goal != 0 {
+        formation = formation.with_goal(tile(goal)?).ok()?;
     }
 
     let digits = [(); PLACES].map(|()| fields.bytes());
@@ -213,9 +266,10 @@ fn parse_header(fields: &mut Fields<'_>) -> Option<Header> {
         && last_layer <= digits.iter().map(|digit| weight(digit.largest)).sum()
         && matches!(value_bytes, 2 | 4)
         && (1.0..=u64::MAX as f64).contains(&full_scale);
-    let keys = is_sound.then(|| Keys::new(&formation, digits, last_layer))??;
+    let keys = is_sound.then(|| Keys::new(Placements::new(&formation), digits, last_layer))??;
     let precision = Precision { bytes: value_bytes.into(), full_scale };
     Some(Header {
+        goal_anywhere: formation.goal_anywhere(),
         formation,
         keys,
         precision,

@@ -1,13 +1,15 @@
 //! The rules of the game that a table solves.
 
 use crate::Cell;
+use crate::tiles::boards::SpawnOdds;
 use crate::tiles::boards::tile::{checked_exponent, tile_with_exponent};
-use crate::tiles::boards::{SpawnOdds, Symmetry};
 
 pub(super) const SIDE: usize = 4;
 pub(super) const PLACES: usize = SIDE * SIDE;
 /// The builder keeps an exponent in four bits.
 pub(super) const LARGEST_EXPONENT: u8 = 15;
+/// With several drawings, 15 stands for a large tile, so no merge may make it.
+pub(super) const LARGEST_AMONG_MOVING: u8 = 13;
 
 /// A cell's *place* is `4 * row + column`, whatever the shape.
 pub(super) type ByPlace<T> = [T; PLACES];
@@ -18,16 +20,19 @@ pub(super) type ByPlace<T> = [T; PLACES];
 /// table holds the chance of making that tile. Without one, it holds the score to come. With no
 /// locked cell, the formation is a whole board.
 ///
+/// With several drawings, the large tiles slide but never merge, and a move is allowed if they end as in
+/// one of the drawings. That one's caps and goal cells then count.
+///
 /// Caps and a largest sum keep a table small: a move that passes one without winning is forbidden.
 /// The values are then exact for a player who keeps to those limits.
 ///
-/// A formation parses from a shape such as `3x3`, or from a drawing with `/` or a line break between
-/// rows. Spaces are needed only after a number.
+/// A formation parses from a shape such as `3x3`, from one of the [names](Self::names), or from a drawing
+/// with `/` or a line break between rows. Spaces are needed only after a number, and `+` joins drawings.
 ///
 /// | drawn | cell |
 /// | --- | --- |
-/// | `X` | locked |
-/// | `.` | free |
+/// | `X`, `x` | locked |
+/// | `.`, `_` | free |
 /// | `16` | free, with a cap of 16 |
 /// | `*`, `16*` | the same as a goal cell |
 ///
@@ -44,15 +49,41 @@ pub(super) type ByPlace<T> = [T; PLACES];
 /// assert_eq!(drawn, built);
 /// # Ok::<(), slideroll::tiles::tablebase::FormationError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Formation {
     pub(super) rows: usize,
     pub(super) columns: usize,
-    pub(super) rules: ByPlace<Rule>,
+    /// At least one. They lock as many cells, and no two lock the same.
+    pub(super) drawings: Vec<Drawing>,
     /// An exponent.
     pub(super) goal: Option<u8>,
     pub(super) max_sum: u64,
+    /// What a name sets the largest sum to, until one is given.
+    pub(super) sum_past_goal: Option<u64>,
     pub(super) odds: SpawnOdds,
+}
+
+/// Formations are equal if they are the same game, whether or not a name gave the largest sum.
+impl PartialEq for Formation {
+    fn eq(&self, other: &Self) -> bool {
+        let settings = |of: &Self| (of.rows, of.columns, of.goal, of.max_sum, of.odds);
+        settings(self) == settings(other) && self.drawings == other.drawings
+    }
+}
+
+pub(super) type Drawing = ByPlace<Rule>;
+
+/// A bit for each place that meets a condition.
+pub(super) fn mask_of(is_set: impl Fn(usize) -> bool) -> u16 {
+    (0..PLACES).map(|place| u16::from(is_set(place)) << place).sum()
+}
+
+pub(super) fn locked_mask(drawing: &Drawing) -> u16 {
+    mask_of(|place| drawing[place].is_locked)
+}
+
+fn has_goal_cells(drawing: &Drawing) -> bool {
+    drawing.iter().any(|rule| rule.is_goal)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -87,8 +118,14 @@ pub enum FormationError {
     /// The rows of a drawing differ in length.
     #[error("the rows of the drawing differ in length")]
     Ragged,
-    /// A drawing has this character.
-    #[error("{0:?} is not X, a dot, a star or a cap")]
+    /// Some drawings differ in their shape, or in their number of locked cells.
+    #[error("all drawings need the same shape and the same number of Xs")]
+    UnlikeDrawings,
+    /// Two drawings lock the same cells.
+    #[error("two drawings have their Xs in the same cells")]
+    RepeatedDrawing,
+    /// A text is neither a name nor a drawing, since it has this character.
+    #[error("{0:?} is not X, a dot, a star or a cap, and no formation has this name")]
     Character(char),
     /// The cell is off the board, or was locked and then given a cap or the goal.
     #[error("row {}, column {} (from 0) is not a free cell", .0.row, .0.column)]
@@ -105,8 +142,10 @@ pub enum FormationError {
     /// The goal is not above this tile, which can spawn; or a cap or the largest sum is below it.
     #[error("{0} can spawn, so the goal must be above it, and no cap or largest sum below it")]
     Spawn(u64),
-    /// A free tile could grow past 32768.
-    #[error("a table holds tiles up to 32768; give a goal, caps or a largest sum")]
+    /// A free tile could grow past 32768, or with several drawings past 8192.
+    #[error(
+        "a table holds tiles up to 32768, or 8192 with several drawings; give a goal, caps or a largest sum"
+    )]
     TilesTooLarge,
 }
 
@@ -120,53 +159,82 @@ impl Formation {
         if !matches!((rows, columns), (1..=SIDE, 1..=SIDE)) {
             return Err(FormationError::Shape { rows, columns });
         }
-        let (rules, odds) = Default::default();
-        Ok(Self { rows, columns, rules, goal: None, max_sum: u64::MAX, odds })
+        let (drawings, odds) = (vec![Drawing::default()], SpawnOdds::default());
+        Ok(Self {
+            rows,
+            columns,
+            drawings,
+            goal: None,
+            max_sum: u64::MAX,
+            sum_past_goal: None,
+            odds,
+        })
+    }
+
+    /// Adds the drawings of another formation, so that the large tiles may move there. Its other
+    /// settings do not count.
+    ///
+    /// # Errors
+    ///
+    /// Unless all drawings have the same shape and as many locked cells, but never the same ones.
+    pub fn with_drawings(mut self, other: &Self) -> Result<Self, FormationError> {
+        let is_alike = (self.rows, self.columns) == (other.rows, other.columns);
+        is_alike.then_some(()).ok_or(FormationError::UnlikeDrawings)?;
+        self.drawings.extend(&other.drawings);
+        self.check_drawings().map(|()| self)
+    }
+
+    /// Each drawing, as a formation with the same settings.
+    pub fn drawings(&self) -> impl ExactSizeIterator<Item = Self> {
+        self.drawings.iter().map(|&drawing| Self { drawings: vec![drawing], ..*self })
     }
 
     /// Locks a cell, which loses any cap or goal that it had.
     ///
     /// # Errors
     ///
-    /// Unless the cell is free.
-    pub fn with_locked(mut self, cell: Cell) -> Result<Self, FormationError> {
-        *self.free_rule(cell)? = Rule { is_locked: true, ..Rule::default() };
-        Ok(self)
+    /// Unless the cell is free in every drawing.
+    pub fn with_locked(self, cell: Cell) -> Result<Self, FormationError> {
+        let locked =
+            self.with_rule(cell, |rule| *rule = Rule { is_locked: true, ..Rule::default() })?;
+        locked.check_drawings().map(|()| locked).map_err(|_| FormationError::NotFree(cell))
     }
 
     /// Forbids the moves that leave more than `tile` in a cell, unless they win.
     ///
     /// # Errors
     ///
-    /// Unless the cell is free, and the tile is from 2 to 32768.
-    pub fn with_cap(mut self, cell: Cell, tile: u64) -> Result<Self, FormationError> {
-        self.free_rule(cell)?.cap = Some(exponent_of(tile)?);
-        Ok(self)
+    /// Unless the cell is free in some drawing, and the tile is from 2 to 32768.
+    pub fn with_cap(self, cell: Cell, tile: u64) -> Result<Self, FormationError> {
+        let cap = Some(exponent_of(tile)?);
+        self.with_rule(cell, |rule| rule.cap = cap)
     }
 
     /// Adds a cell in which the goal counts. With none, it counts in any free cell.
     ///
     /// # Errors
     ///
-    /// Unless the cell is free.
-    pub fn with_goal_cell(mut self, cell: Cell) -> Result<Self, FormationError> {
-        self.free_rule(cell)?.is_goal = true;
-        Ok(self)
+    /// Unless the cell is free in some drawing.
+    pub fn with_goal_cell(self, cell: Cell) -> Result<Self, FormationError> {
+        self.with_rule(cell, |rule| rule.is_goal = true)
     }
 
-    /// Makes a move win if it shifts no locked tile, and leaves `tile` in a goal cell.
+    /// Makes a move win if it shifts no locked tile, and leaves `tile` in a goal cell. A formation with a
+    /// name also gets a largest sum that suits the tile, unless it is given one.
     ///
     /// # Errors
     ///
     /// Unless the tile is from 2 to 32768.
     pub fn with_goal(self, tile: u64) -> Result<Self, FormationError> {
-        Ok(Self { goal: Some(exponent_of(tile)?), ..self })
+        let goal = Some(exponent_of(tile)?);
+        let max_sum = self.sum_past_goal.map_or(self.max_sum, |more| tile + more);
+        Ok(Self { goal, max_sum, ..self })
     }
 
     /// Forbids the moves of a board whose free tiles sum to more, unless they win.
     #[must_use]
     pub fn with_max_sum(self, max_sum: u64) -> Self {
-        Self { max_sum, ..self }
+        Self { max_sum, sum_past_goal: None, ..self }
     }
 
     /// Sets the tiles that spawn.
@@ -200,9 +268,26 @@ impl Formation {
         self.odds
     }
 
-    fn free_rule(&mut self, cell: Cell) -> Result<&mut Rule, FormationError> {
-        let rule = cell.is_within(self.rows, self.columns).then(|| &mut self.rules[place_of(cell)]);
-        rule.filter(|rule| !rule.is_locked).ok_or(FormationError::NotFree(cell))
+    /// Changes a cell in each drawing that has it free.
+    fn with_rule(mut self, cell: Cell, change: impl Fn(&mut Rule)) -> Result<Self, FormationError> {
+        cell.is_within(self.rows, self.columns)
+            .then_some(())
+            .ok_or(FormationError::NotFree(cell))?;
+        let rules = self.drawings.iter_mut().map(|drawing| &mut drawing[place_of(cell)]);
+        let changed = rules.filter(|rule| !rule.is_locked).map(change).count();
+        if changed > 0 { Ok(self) } else { Err(FormationError::NotFree(cell)) }
+    }
+
+    pub(super) fn check_drawings(&self) -> Result<(), FormationError> {
+        let mut masks: Vec<_> = self.drawings.iter().map(locked_mask).collect();
+        masks.sort_unstable();
+        if masks.iter().any(|mask| mask.count_ones() != masks[0].count_ones()) {
+            Err(FormationError::UnlikeDrawings)
+        } else if masks.windows(2).any(|pair| pair[0] == pair[1]) {
+            Err(FormationError::RepeatedDrawing)
+        } else {
+            Ok(())
+        }
     }
 
     /// Checks what no one setting can.
@@ -210,10 +295,10 @@ impl Formation {
         let spawn = self.largest_spawn();
         if self.free_places().next().is_none() {
             Err(FormationError::NoFreeCell)
-        } else if self.goal.is_none() && self.has_goal_cells() {
+        } else if self.goal.is_none() && self.drawings.iter().any(has_goal_cells) {
             Err(FormationError::NoGoal)
         } else if self.goal.is_some_and(|goal| goal <= spawn)
-            || self.rules.iter().any(|rule| rule.cap.is_some_and(|cap| cap < spawn))
+            || self.drawings.iter().flatten().any(|rule| rule.cap.is_some_and(|cap| cap < spawn))
             || self.max_sum < 1 << spawn
         {
             Err(FormationError::Spawn(1 << spawn))
@@ -226,22 +311,30 @@ impl Formation {
         Cell::all(self.rows, self.columns).map(place_of)
     }
 
+    pub(super) fn free_places_of(&self, drawing: &Drawing) -> impl Iterator<Item = usize> {
+        self.places().filter(|&place| !drawing[place].is_locked)
+    }
+
+    /// Those of the first drawing. Each also stands for the free cell of any other that has as many before it.
     pub(super) fn free_places(&self) -> impl Iterator<Item = usize> {
-        self.places().filter(|&place| !self.rules[place].is_locked)
+        self.free_places_of(&self.drawings[0])
     }
 
     pub(super) fn is_whole_board(&self) -> bool {
-        !self.rules.iter().any(|rule| rule.is_locked)
+        locked_mask(&self.drawings[0]) == 0
     }
 
-    fn has_goal_cells(&self) -> bool {
-        self.rules.iter().any(|rule| rule.is_goal)
+    pub(super) fn has_moving_tiles(&self) -> bool {
+        self.drawings.len() > 1
     }
 
     /// The goal, if it counts in every free cell. No tile then grows to it without winning.
     pub(super) fn goal_anywhere(&self) -> Option<u8> {
-        let is_everywhere = self.free_places().all(|place| self.rules[place].is_goal);
-        self.goal.filter(|_| is_everywhere || !self.has_goal_cells())
+        let is_everywhere = |drawing| {
+            !has_goal_cells(drawing)
+                || self.free_places_of(drawing).all(|place| drawing[place].is_goal)
+        };
+        self.goal.filter(|_| self.drawings.iter().all(is_everywhere))
     }
 
     /// An exponent.
@@ -255,66 +348,38 @@ impl Formation {
         self.largest_spawn() + self.free_places().count() as u8 - 1
     }
 
-    /// The largest exponent that a free cell can hold in a game that goes on.
-    pub(super) fn largest_in(&self, place: usize) -> u8 {
-        let limits = [self.rules[place].cap, self.goal_anywhere().map(|goal| goal - 1)];
-        limits
-            .into_iter()
-            .flatten()
-            .fold(self.largest_grown().min(self.max_sum.ilog2() as u8), u8::min)
+    /// For each of the [`free_places`](Self::free_places): the largest exponent that it can hold in a game
+    /// that goes on.
+    pub(super) fn largest_held(&self) -> ByPlace<u8> {
+        let by_sum = self.largest_grown().min(self.max_sum.ilog2() as u8);
+        let most = self.goal_anywhere().map_or(by_sum, |goal| by_sum.min(goal - 1));
+        let mut largest = ByPlace::default();
+        for drawing in &self.drawings {
+            for (first, place) in self.free_places().zip(self.free_places_of(drawing)) {
+                largest[first] = drawing[place].cap.unwrap_or(most).min(most).max(largest[first]);
+            }
+        }
+        largest
     }
 
-    /// What one cell says of a move that takes its exponent from `before` to `after`.
-    pub(super) fn verdict(&self, place: usize, before: u8, after: u8) -> Verdict {
-        let Rule { is_locked, is_goal, cap } = self.rules[place];
+    /// What one cell of a drawing says of a move that takes its exponent from `before` to `after`.
+    pub(super) fn verdict(
+        &self,
+        drawing: &Drawing,
+        place: usize,
+        before: u8,
+        after: u8,
+    ) -> Verdict {
+        let Rule { is_locked, is_goal, cap } = drawing[place];
         if is_locked {
             if after == before { Verdict::Open } else { Verdict::ShiftsLocked }
-        } else if self.goal == Some(after) && (is_goal || !self.has_goal_cells()) {
+        } else if self.goal == Some(after) && (is_goal || !has_goal_cells(drawing)) {
             Verdict::Won
         } else if cap.is_some_and(|cap| after > cap) {
             Verdict::PastLimit
         } else {
             Verdict::Open
         }
-    }
-
-    /// One symmetry for each different way to lay the drawing on a board.
-    pub(super) fn readings(&self) -> Vec<Symmetry> {
-        let laid = |symmetry: Symmetry| -> Option<Vec<Rule>> {
-            let image = |cell| symmetry.map_cell(cell, self.rows, self.columns);
-            Cell::all(self.rows, self.columns)
-                .map(|cell| Some(self.rules[place_of(image(cell)?)]))
-                .collect()
-        };
-        let mut found = Vec::new();
-        for symmetry in Symmetry::ALL {
-            if laid(symmetry).is_some() && found.iter().all(|&other| laid(other) != laid(symmetry))
-            {
-                found.push(symmetry);
-            }
-        }
-        found
-    }
-
-    /// Where each place goes under each symmetry that leaves the drawing as it is. The first is the
-    /// identity, and no two move the free cells alike.
-    pub(super) fn symmetries(&self) -> Vec<ByPlace<usize>> {
-        let mut found: Vec<ByPlace<usize>> = Vec::new();
-        for symmetry in Symmetry::ALL {
-            let mut images = std::array::from_fn(|place| place);
-            let keeps_drawing = Cell::all(self.rows, self.columns).all(|cell| {
-                let image = symmetry.map_cell(cell, self.rows, self.columns).map(place_of);
-                let rule = self.rules[place_of(cell)];
-                if !rule.is_locked {
-                    images[place_of(cell)] = image.unwrap_or(0);
-                }
-                image.is_some_and(|image| self.rules[image] == rule)
-            });
-            if keeps_drawing && !found.contains(&images) {
-                found.push(images);
-            }
-        }
-        found
     }
 }
 

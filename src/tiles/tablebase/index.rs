@@ -8,25 +8,28 @@
 //! Symmetries map each part onto itself. Only a high code that is the least of its forms has a block,
 //! and the symmetries that lead to that form say which list of ranks to use. A part whose tiles
 //! alone are past the last layer has no block and no rank.
+//!
+//! With several drawings, a layer has all those blocks once for each class.
 
 use std::collections::BTreeMap;
 use std::ops::{Add, Range};
 
 use super::formation::{ByPlace, Formation, SIDE};
 use super::keys::{Digit, Keys, ways, weight};
+use super::placements::Placements;
 use crate::support::bits::ones;
 use crate::tiles::rows::packed::{Lanes, NARROW};
 
-/// A code is the high code above this many bits of the low one.
+/// From its lowest bit, a code has the low code, the high code and the class.
 const LOW_BITS: u32 = 24;
-const HIGH_BITS: u32 = 31;
+const HIGH_BITS: u32 = 26;
 pub(super) const CODE_BITS: u32 = LOW_BITS + HIGH_BITS;
 
 /// The free cells in the order of the keys, and how many of them are high. The low part is the last
 /// cells with their images, so that a move along the rows keeps a block together.
-pub(super) fn split(formation: &Formation) -> (Vec<Digit>, usize) {
-    let symmetries = formation.symmetries();
-    let digit = |place| Digit { place, largest: formation.largest_in(place) };
+pub(super) fn split(formation: &Formation, symmetries: &[ByPlace<usize>]) -> (Vec<Digit>, usize) {
+    let largest = formation.largest_held();
+    let digit = |place: usize| Digit { place, largest: largest[place] };
     let all: Vec<_> = formation.free_places().map(digit).collect();
     // Parts of about equal size keep both tables small.
     let most_codes = (2.0 * code_count(&all).sqrt()).min(f64::from(1 << LOW_BITS));
@@ -54,8 +57,8 @@ fn code_count(digits: &[Digit]) -> f64 {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Position {
     pub(super) code: u64,
-    /// Four bits a place, with 0 in a locked cell.
-    cells: u64,
+    /// Four bits a place, as if in the first drawing, with 0 in a locked cell.
+    pub(super) cells: u64,
     /// Sixteen bits for each row, and for each column: a mixed-radix code of that line. Its four
     /// nibbles would do, but would use only a few of the cache's sets.
     pub(super) lines: [u64; 2],
@@ -124,7 +127,8 @@ pub(super) struct Plan<'a> {
     low_digits: &'a [Digit],
     /// The last layer that has states.
     last_layer: usize,
-    symmetry_count: usize,
+    pub(super) symmetry_count: usize,
+    pub(super) classes: usize,
     /// How many low parts have each weight.
     low_counts: Vec<u64>,
     /// The high parts within the last layer.
@@ -133,7 +137,7 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(super) fn new(
-        formation: &Formation,
+        placements: &Placements,
         (high_digits, low_digits): (&'a [Digit], &'a [Digit]),
         last_layer: usize,
     ) -> Self {
@@ -142,7 +146,8 @@ impl<'a> Plan<'a> {
             high_digits,
             low_digits,
             last_layer,
-            symmetry_count: formation.symmetries().len(),
+            symmetry_count: placements.symmetries.len(),
+            classes: placements.classes.len(),
             low_counts: counts(low_digits),
             high_count: counts(high_digits).into_iter().fold(0, u64::saturating_add),
         }
@@ -200,24 +205,27 @@ pub(super) struct Index {
     /// By low code, then by symmetry: the rank of its image.
     image_ranks: Vec<u32>,
     symmetry_count: usize,
+    classes: usize,
 }
 
-/// The start of each block in one layer, and then the layer's length.
 #[derive(Default)]
 pub(super) struct Layer {
     pub(super) number: usize,
+    /// The start of each block in the first class, and then their end.
     starts: Vec<u32>,
+    per_class: usize,
+    classes: usize,
 }
 
 impl Layer {
     pub(super) fn len(&self) -> usize {
-        self.starts.last().map_or(0, |&length| length as usize)
+        self.classes * self.per_class
     }
 }
 
 impl Index {
     pub(super) fn new(plan: &Plan<'_>, symmetries: &[ByPlace<usize>]) -> Self {
-        let &Plan { high_digits, low_digits, last_layer, symmetry_count, .. } = plan;
+        let &Plan { high_digits, low_digits, last_layer, symmetry_count, classes, .. } = plan;
         let (units, is_direct) = (units(high_digits, low_digits), plan.is_direct());
         let image_code = |digits: &[Digit], part: Position, images: &ByPlace<usize>| -> u64 {
             let code = |place: usize| units[images[place]].code * u64::from(part.exponent(place));
@@ -279,6 +287,7 @@ impl Index {
             forms,
             image_ranks,
             symmetry_count,
+            classes,
         }
     }
 
@@ -296,7 +305,7 @@ impl Index {
         let mut lengths = vec![0; self.lows.len()];
         for (weight, count) in blocks {
             for (length, lows) in lengths.iter_mut().skip(weight).zip(&self.lows) {
-                *length += count * lows.len() as u64;
+                *length += count * (self.classes * lows.len()) as u64;
             }
         }
         lengths
@@ -313,12 +322,22 @@ impl Index {
             end += self.lows_of(number, block).len() as u32;
             end
         });
-        Layer { number, starts: std::iter::once(0).chain(ends).collect() }
+        let starts = std::iter::once(0).chain(ends).collect();
+        Layer { number, starts, per_class: end as usize, classes: self.classes }
     }
 
     /// The index that a board of this layer shares with its symmetric forms.
     #[inline(always)]
     pub(super) fn of(&self, layer: &Layer, code: u64) -> usize {
+        if self.classes == 1 {
+            return self.within_class(layer, code);
+        }
+        (code >> CODE_BITS) as usize * layer.per_class
+            + self.within_class(layer, code % (1 << CODE_BITS))
+    }
+
+    #[inline(always)]
+    fn within_class(&self, layer: &Layer, code: u64) -> usize {
         let (high, low) = ((code >> LOW_BITS) as usize, code as usize % (1 << LOW_BITS));
         if self.forms.is_empty() {
             return layer.starts[high] as usize + usize::from(self.ranks[low]);
@@ -344,18 +363,26 @@ impl Index {
         (bitmap, words): (&[u64], Range<usize>),
         mut visit: impl FnMut(&[Marked]),
     ) {
-        let mut block =
-            layer.starts.partition_point(|&start| start as usize <= 64 * words.start) - 1;
+        // The indices of the present class, its part of a code, and the present block.
+        let (mut class, mut class_code, mut block) = (0..0, 0, 0);
         let (mut high, mut lows, mut start) = (Position::default(), &[][..], 0);
         let (mut batch, mut count) = ([Marked::default(); BATCH], 0);
         for word in words.clone() {
             for index in ones(bitmap[word]).map(|bit| 64 * word + bit) {
                 if index - start >= lows.len() {
-                    while layer.starts[block + 1] as usize <= index {
+                    if !class.contains(&index) {
+                        let first = index - index % layer.per_class;
+                        class = first..first + layer.per_class;
+                        block =
+                            layer.starts.partition_point(|&at| first + at as usize <= index) - 1;
+                        class_code = ((first / layer.per_class) as u64) << CODE_BITS;
+                    }
+                    while class.start + layer.starts[block + 1] as usize <= index {
                         block += 1;
                     }
                     (high, lows) = (self.blocks[block], self.lows_of(layer.number, block));
-                    start = layer.starts[block] as usize;
+                    high.code += class_code;
+                    start = class.start + layer.starts[block] as usize;
                 }
                 batch[count % BATCH] = Marked {
                     board: high + lows[index - start],
@@ -370,7 +397,8 @@ impl Index {
         }
     }
 
-    /// What the keys of a block's boards are past their indices.
+    /// What the keys of a block's boards are past their indices. Several classes have no symmetry within,
+    /// so each has as many keys as indices, and this holds for all.
     pub(super) fn key_offset(&self, keys: &Keys, layer: &Layer, block: u32) -> u64 {
         let high =
             self.high_digits.iter().map(|digit| self.blocks[block as usize].exponent(digit.place));

@@ -10,9 +10,11 @@
 //! layer                   0      1      1      2      2      2      3      3      4
 //! key                     0      1      2      3      4      5      6      7      8
 //! ```
+//!
+//! With several drawings, a layer lists all its words once for each class.
 
-use super::formation::{ByPlace, Formation, PLACES};
-use crate::tiles::boards::Symmetry;
+use super::formation::{ByPlace, PLACES};
+use super::placements::{Placement, Placements};
 
 /// What an exponent adds to a board's layer.
 #[inline(always)]
@@ -28,8 +30,12 @@ pub(super) struct Digit {
     pub(super) largest: u8,
 }
 
-/// The exponents of the free cells in the order of the digits, and then zeros.
-pub(super) type Word = [u8; PLACES];
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Word {
+    class: u16,
+    /// The exponents of the free cells in the order of the digits, and then zeros.
+    letters: [u8; PLACES],
+}
 
 /// For each of `digits` and for their end: how many ways those from there on add up to each layer.
 /// A count too large for a `u64` is its maximum.
@@ -50,8 +56,7 @@ pub(super) fn ways(digits: &[Digit], last_layer: usize) -> Vec<Vec<u64>> {
 pub(super) struct Keys {
     /// The most significant first.
     pub(super) digits: Vec<Digit>,
-    pub(super) symmetries: Vec<ByPlace<usize>>,
-    pub(super) readings: Vec<Symmetry>,
+    pub(super) placements: Placements,
     ways: Vec<Vec<u64>>,
     /// The first key of each layer.
     first_keys: Vec<u64>,
@@ -60,22 +65,16 @@ pub(super) struct Keys {
 impl Keys {
     /// `None` if a `u64` cannot number the boards.
     pub(super) fn new(
-        formation: &Formation,
+        placements: Placements,
         digits: Vec<Digit>,
         last_layer: usize,
     ) -> Option<Self> {
         let (ways, mut first_keys, mut total) = (ways(&digits, last_layer), Vec::new(), 0u64);
         for &count in &ways[0] {
             first_keys.push(total);
-            total = total.saturating_add(count);
+            total = total.saturating_add(count.saturating_mul(placements.classes.len() as u64));
         }
-        (total != u64::MAX).then(|| Self {
-            digits,
-            symmetries: formation.symmetries(),
-            readings: formation.readings(),
-            ways,
-            first_keys,
-        })
+        (total != u64::MAX).then(|| Self { digits, placements, ways, first_keys })
     }
 
     /// The last layer that has keys.
@@ -84,29 +83,31 @@ impl Keys {
     }
 
     /// The first word among a board's symmetric forms.
-    pub(super) fn least_word(&self, exponents: &ByPlace<u8>) -> Word {
-        let word = |images: &ByPlace<usize>| {
-            let mut word = Word::default();
-            for (letter, digit) in word.iter_mut().zip(&self.digits) {
-                *letter = exponents[images[digit.place]];
+    pub(super) fn least_word(&self, placement: &Placement, exponents: &ByPlace<u8>) -> Word {
+        let letters = |images: &ByPlace<usize>| {
+            let mut letters = [0; PLACES];
+            for (letter, digit) in letters.iter_mut().zip(&self.digits) {
+                *letter = exponents[usize::from(placement.places[images[digit.place]])];
             }
-            word
+            letters
         };
-        self.symmetries.iter().map(word).min().unwrap_or_default()
+        let letters = self.placements.symmetries.iter().map(letters).min().unwrap_or_default();
+        Word { class: placement.class, letters }
     }
 
     /// `None` if a tile or the sum is too large to have a key.
     pub(super) fn key(&self, word: &Word) -> Option<u64> {
-        let word = &word[..self.digits.len()];
+        let (class, word) = (u64::from(word.class), &word.letters[..self.digits.len()]);
         word.iter()
             .zip(&self.digits)
             .all(|(&exponent, digit)| exponent <= digit.largest)
             .then_some(())?;
         let layer = word.iter().copied().map(weight).sum();
-        (layer <= self.last_layer()).then(|| self.first_key(layer, word.iter().copied()))
+        (layer <= self.last_layer())
+            .then(|| class * self.ways[0][layer] + self.first_key(layer, word.iter().copied()))
     }
 
-    /// The first key in a layer whose word starts with these exponents.
+    /// The first key in a layer whose word, of the first class, starts with these exponents.
     pub(super) fn first_key(&self, mut layer: usize, start: impl Iterator<Item = u8>) -> u64 {
         let mut key = self.first_keys[layer];
         for (exponent, later) in start.zip(&self.ways[1..]) {

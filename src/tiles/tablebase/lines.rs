@@ -1,11 +1,11 @@
-//! The builder's move tables.
+//! The builder's move tables, for one drawing.
 //!
 //! For each row and each column, a table gives what both moves leave of that line, as its share of a
 //! board's code. Above the code are three counters of the lines with each verdict but `Open`. So the
 //! four entries of a move add up to its afterstate's code and its verdict.
 //!
 //! ```text
-//! bits    0 to 54    55 to 57      58 to 60    61 to 63
+//! bits    0 to 49    50 to 52      53 to 55    56 to 58
 //!         code       past a limit  won         shifts a locked tile
 //! ```
 
@@ -21,7 +21,7 @@ use crate::tiles::rows::packed::boxed;
 /// Enough to count four lines.
 const COUNTER_BITS: u32 = 3;
 /// A locked tile stands in as this exponent plus its place in the line: no free tile is so large.
-const LOCKED_EXPONENT: u8 = 32;
+pub(super) const LOCKED_EXPONENT: u8 = 32;
 
 const fn counter(verdict: Verdict) -> u64 {
     match verdict {
@@ -120,30 +120,38 @@ fn entries(
     places: &[usize],
     part: Position,
 ) -> ([u64; 2], u32) {
-    let (mut before, mut after, length) = ([0; SIDE], [0; SIDE], places.len());
+    let (mut before, length, drawing) = ([0; SIDE], places.len(), &formation.drawings[0]);
     for (cell, &place) in places.iter().enumerate() {
-        before[cell] = if formation.rules[place].is_locked {
+        before[cell] = if drawing[place].is_locked {
             LOCKED_EXPONENT + cell as u8
         } else {
             part.exponent(place)
         };
     }
-    let line = Board::from_exponents(1, length, &before[..length]).expect("the tiles are small");
-    let mut reward = 0;
-    let entries = [Direction::Left, Direction::Right].map(|direction| {
-        let slide = line.slide(direction).expect("only a small board overflows");
-        slide.board.write_exponents(&mut after[..length]).expect("it has no tile of 1");
+    let (afters, reward) = slides(&before[..length]);
+    let entries = afters.map(|after| {
         let (mut verdict, mut code) = (Verdict::Open, 0);
         for (cell, &place) in places.iter().enumerate() {
-            verdict = verdict.max(formation.verdict(place, before[cell], after[cell]));
+            verdict = verdict.max(formation.verdict(drawing, place, before[cell], after[cell]));
             // Such a tile is past the largest sum, or the line is on no board that a game reaches.
-            if !formation.rules[place].is_locked && after[cell] > largest[place] {
+            if !drawing[place].is_locked && after[cell] > largest[place] {
                 verdict = verdict.max(Verdict::PastLimit);
             }
             code += units[place].code * u64::from(after[cell]);
         }
-        reward = slide.reward as u32;
         if verdict == Verdict::Open { code } else { counter(verdict) }
     });
     (entries, reward)
+}
+
+/// A line of exponents after the move toward its start and after the other, and their reward.
+pub(super) fn slides(before: &[u8]) -> ([[u8; SIDE]; 2], u32) {
+    let line = Board::from_exponents(1, before.len(), before).expect("the tiles are small");
+    let (mut afters, mut reward) = ([[0; SIDE]; 2], 0);
+    for (after, direction) in afters.iter_mut().zip([Direction::Left, Direction::Right]) {
+        let slide = line.slide(direction).expect("only a small board overflows");
+        slide.board.write_exponents(&mut after[..before.len()]).expect("it has no tile of 1");
+        reward = slide.reward as u32;
+    }
+    (afters, reward)
 }

@@ -22,11 +22,14 @@
 
 // In reading order; each file uses only those above it.
 //
-// formation, drawing   the rules of the game that is solved, and their text form
+// formation            the rules of the game that is solved
+// names, drawing       the usual formations, and the text form of any
+// placements           its drawings, and their symmetries
 // keys                 a number for each board, which is how a table finds it
 // pages, file          the stored values, and the file around them
 // table, fit, probe    the table, the ways in which a board fits it, and the value of its moves
-// index, lines         the builder's numbering within a layer, and its move tables
+// index                the builder's numbering within a layer
+// lines, moving        its moves for one drawing, and for several
 // steps                the moves or the spawns of a batch of boards
 // workers              threads and cancellation
 // reach, solve         the pass up through the layers, and the pass down
@@ -40,8 +43,11 @@ mod formation;
 mod index;
 mod keys;
 mod lines;
+mod moving;
+mod names;
 mod needs;
 mod pages;
+mod placements;
 mod probe;
 mod reach;
 mod solve;

@@ -11,8 +11,8 @@
 use super::formation::Formation;
 use super::index::{Index, Plan};
 use super::keys::{self, Digit, weight};
-use super::lines::Lines;
 use super::pages::Precision;
+use super::steps::Moves;
 use crate::support::memory::has_room;
 
 /// For an afterstate, besides its value: the step to its key, and its share of its page's upkeep.
@@ -49,7 +49,6 @@ pub(super) struct Needs {
     boards_before: Vec<f64>,
     /// The least and the most layers that one spawn goes up.
     steps: [usize; 2],
-    value_bytes: f64,
     per_afterstate: f64,
     per_layer: f64,
     tally: Tally,
@@ -68,19 +67,20 @@ impl Needs {
     ) -> Self {
         let mut needs = Self {
             limit: limit as f64,
-            tables: Lines::BYTES as f64 + plan.bytes(),
+            tables: Moves::bytes(formation) as f64 + plan.bytes(),
             boards_before: Vec::new(),
             steps: [formation.odds.kind(0).0, formation.largest_spawn()].map(weight),
-            value_bytes: 2.0 * precision.bytes as f64,
             per_afterstate: precision.bytes as f64 + BYTES_PER_KEY,
             per_layer: 0.0,
             tally: Tally::default(),
             next_layer: 0,
             is_lively: false,
         };
-        let symmetries = formation.symmetries().len() as u64;
+        let (symmetries, classes) = (plan.symmetry_count as u64, plan.classes as u64);
         let boards = keys::ways(digits, last_layer).swap_remove(0);
-        needs.set_lengths(boards.into_iter().map(|boards| boards.div_ceil(symmetries)));
+        needs.set_lengths(
+            boards.into_iter().map(|boards| boards.div_ceil(symmetries).saturating_mul(classes)),
+        );
         needs
     }
 
@@ -109,7 +109,7 @@ impl Needs {
     fn values(&self, layer: usize) -> f64 {
         let [least, most] = self.steps;
         let layers = (1 + most.min(self.boards_before.len() - layer) / least) as f64;
-        (self.boards(layer, 0) + self.boards(layer, most)) * self.value_bytes
+        (self.boards(layer, 0) + self.boards(layer, most)) * size_of::<f64>() as f64
             + layers * self.per_layer
     }
 

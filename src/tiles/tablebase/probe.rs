@@ -13,7 +13,7 @@ use crate::tiles::limits::{Clock, Limits, SEARCH_MEMORY, Stop};
 
 /// The most that a board takes while it is worked out: a hash table that has just doubled holds it
 /// three times.
-pub(crate) const BYTES_PER_UNREACHED: usize = 96;
+pub(crate) const BYTES_PER_UNREACHED: usize = 120;
 
 /// What [`Table::probe`] found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -142,17 +142,22 @@ impl Table {
 
     fn moves(&self, board: &Board) -> [Option<Move>; 4] {
         let (formation, before) = (self.formation(), exponents(board));
-        let by_sum = if self.free_sum(&before) > formation.max_sum {
+        let is_past = |placement| self.free_sum(placement, &before) > formation.max_sum;
+        let by_sum = if self.placement(&before).is_some_and(is_past) {
             Verdict::PastLimit
         } else {
             Verdict::Open
         };
         board.slides().expect("only a small board overflows").map(|slide| {
             let after = slide.moved.then(|| exponents(&slide.board))?;
-            let by_cell = formation
-                .places()
-                .map(|place| formation.verdict(place, before[place], after[place]));
-            let verdict = by_cell.fold(by_sum, Verdict::max);
+            // Large tiles that may move need only end as in some drawing.
+            let before = if formation.has_moving_tiles() { after } else { before };
+            let verdict = self.placement(&after).map_or(Verdict::ShiftsLocked, |placement| {
+                let drawing = &formation.drawings[placement.drawing];
+                let by_cell =
+                    |place| formation.verdict(drawing, place, before[place], after[place]);
+                formation.places().map(by_cell).fold(by_sum, Verdict::max)
+            });
             let reward = match verdict {
                 Verdict::Won => 1.0,
                 Verdict::Open if formation.goal.is_none() => slide.reward as f64,
@@ -172,7 +177,7 @@ impl Table {
         let (mut stack, mut mean) = (vec![afterstate.clone()], 0.0);
         while let Some(board) = stack.last().cloned() {
             let (cells, height) = (exponents(&board), stack.len());
-            self.check_locked(&cells)?;
+            let placement = self.check_locked(&cells)?;
             limits.check(*clock, *nodes).map_err(ProbeError::Stopped)?;
             if known.len() + height > limits.memory.unwrap_or(SEARCH_MEMORY) / BYTES_PER_UNREACHED {
                 return Err(ProbeError::OutOfMemory);
@@ -195,7 +200,7 @@ impl Table {
             // Otherwise it gets another turn, once the boards that it leads to have their values.
             if stack.len() == height {
                 known.try_reserve(1).map_err(|_| ProbeError::OutOfMemory)?;
-                known.insert(self.header.keys.least_word(&cells), mean);
+                known.insert(self.header.keys.least_word(placement, &cells), mean);
                 stack.pop();
             }
         }
@@ -207,7 +212,9 @@ impl Table {
         afterstate: &Board,
         known: &FxHashMap<Word, f64>,
     ) -> Result<Option<f64>, FileError> {
-        let word = self.header.keys.least_word(&exponents(afterstate));
+        let cells = exponents(afterstate);
+        let placement = self.placement(&cells).expect("the move was allowed");
+        let word = self.header.keys.least_word(placement, &cells);
         known.get(&word).map_or_else(|| self.look_up(&word), |&value| Ok(Some(value)))
     }
 }

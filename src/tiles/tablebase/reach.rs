@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::formation::Formation;
-use super::index::{Index, Layer};
+use super::index::{CODE_BITS, Index, Layer};
 use super::keys::{Keys, weight};
-use super::lines::Lines;
+use super::steps::Moves;
 use super::workers::{Workers, jobs};
 use crate::tiles::limits::Stop;
 
@@ -17,7 +17,7 @@ pub(super) struct Game<'a> {
     pub(super) formation: &'a Formation,
     pub(super) keys: &'a Keys,
     pub(super) index: Index,
-    pub(super) lines: Lines,
+    pub(super) moves: Moves,
     pub(super) workers: Workers<'a>,
 }
 
@@ -55,7 +55,7 @@ fn blank(layer: &Layer) -> Vec<u64> {
 
 impl Game<'_> {
     /// A game starts with two spawns. Those may force a locked tile to move, so a formation with one
-    /// also starts from every board of the smallest spawn, to which it gives no probability.
+    /// also starts from every board of the smallest spawn, to which it gives no probability, and in every drawing.
     pub(super) fn starts(&self) -> Vec<Start> {
         let strides: Vec<_> =
             self.keys.digits.iter().map(|digit| self.index.units[digit.place].code).collect();
@@ -86,7 +86,13 @@ impl Game<'_> {
                 );
             }
         }
-        starts
+        let classes = 0..self.keys.placements.classes.len() as u64;
+        let in_class = |class: u64| {
+            starts
+                .iter()
+                .map(move |&start| Start { code: start.code + (class << CODE_BITS), ..start })
+        };
+        classes.flat_map(in_class).collect()
     }
 
     /// Marks the next layer, which is `reached[number]`, and the states that its spawns lead to.
@@ -140,7 +146,7 @@ impl Game<'_> {
             || blank(layer),
             |marks, steps, words| {
                 self.index.for_each_batch(layer, (states, words), |batch| {
-                    let moves = steps.moves(&self.lines, batch, |_, _| ());
+                    let (moves, _) = steps.moves(&self.moves, batch);
                     self.mark(layer, moves.iter().map(|step| step.code), marks);
                 });
             },

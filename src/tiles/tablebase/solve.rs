@@ -14,43 +14,17 @@ use super::steps::Step;
 use super::workers::{JOB_WORDS, jobs};
 use crate::tiles::limits::Stop;
 
-/// How a value is kept while the pass needs it.
-pub(super) trait Value: Copy + Default + Into<f64> + Send + Sync {
-    const IS_SCORE: bool;
-    fn new(value: f64) -> Self;
-}
-
-/// A chance.
-impl Value for f32 {
-    const IS_SCORE: bool = false;
-
-    #[inline(always)]
-    fn new(value: f64) -> Self {
-        value as Self
-    }
-}
-
-/// A score, which needs more digits.
-impl Value for f64 {
-    const IS_SCORE: bool = true;
-
-    #[inline(always)]
-    fn new(value: f64) -> Self {
-        value
-    }
-}
-
 /// One kind of spawn, with the layer that it leads to and the values of its states.
-struct Spawn<'a, V> {
+struct Spawn<'a> {
     exponent: u8,
     chance: f64,
     layer: &'a Layer,
-    values: &'a [V],
+    values: &'a [f64],
 }
 
 impl Game<'_> {
     /// Returns the pages, and the mean value of the starts. Calls `report` with each finished layer.
-    pub(super) fn solve<V: Value>(
+    pub(super) fn solve(
         &self,
         mut reached: Vec<Reached>,
         starts: &[Start],
@@ -59,7 +33,7 @@ impl Game<'_> {
     ) -> Result<(Vec<Page>, f64), Stop> {
         let (mut pages, mut start_value) = (Vec::new(), 0.0);
         let (mut afterstate_values, mut later) =
-            (Vec::new(), BTreeMap::<usize, (Layer, Vec<V>)>::new());
+            (Vec::new(), BTreeMap::<usize, (Layer, Vec<f64>)>::new());
         while let Some(Reached { states, afterstates }) = reached.pop() {
             let number = reached.len();
             if states.is_empty() {
@@ -72,7 +46,7 @@ impl Game<'_> {
                 later.split_off(&(farthest + 1)).pop_first().unwrap_or_default().1.1;
             for values in [&mut state_values, &mut afterstate_values] {
                 values.reserve_exact(layer.len().saturating_sub(values.len()));
-                values.resize(layer.len(), V::default());
+                values.resize(layer.len(), 0.0);
                 values.shrink_to_fit();
             }
 
@@ -91,8 +65,7 @@ impl Game<'_> {
             self.value_states((&layer, &states), &afterstate_values, &mut state_values)?;
 
             for start in starts.iter().filter(|start| start.layer == number) {
-                start_value +=
-                    start.probability * state_values[self.index.of(&layer, start.code)].into();
+                start_value += start.probability * state_values[self.index.of(&layer, start.code)];
             }
             later.insert(number, (layer, state_values));
             report(number);
@@ -100,12 +73,12 @@ impl Game<'_> {
         Ok((pages, start_value))
     }
 
-    fn value_afterstates<V: Value>(
+    fn value_afterstates(
         &self,
         (layer, afterstates): (&Layer, &[u64]),
-        spawns: &[Spawn<'_, V>],
+        spawns: &[Spawn<'_>],
         precision: Precision,
-        values: &mut [V],
+        values: &mut [f64],
     ) -> Result<Vec<PageWriter>, Stop> {
         let jobs = jobs(afterstates).zip(values.chunks_mut(64 * JOB_WORDS));
         self.workers.run(
@@ -127,7 +100,7 @@ impl Game<'_> {
                             );
                         }
                         let value = sum / f64::from(empty_count);
-                        values[marked.index as usize - first] = V::new(value);
+                        values[marked.index as usize - first] = value;
                         pages.push(key_offset + u64::from(marked.index), value);
                     }
                 });
@@ -137,18 +110,18 @@ impl Game<'_> {
     }
 
     #[inline(never)]
-    fn add_spawns<V: Value>(&self, spawn: &Spawn<'_, V>, cells: &[Step], sums: &mut [f64; BATCH]) {
+    fn add_spawns(&self, spawn: &Spawn<'_>, cells: &[Step], sums: &mut [f64; BATCH]) {
         for step in cells {
             let state = self.index.of(spawn.layer, step.spawned(&self.index, spawn.exponent));
-            sums[usize::from(step.from)] += spawn.chance * spawn.values[state].into();
+            sums[usize::from(step.from)] += spawn.chance * spawn.values[state];
         }
     }
 
-    fn value_states<V: Value>(
+    fn value_states(
         &self,
         (layer, states): (&Layer, &[u64]),
-        afterstates: &[V],
-        values: &mut [V],
+        afterstates: &[f64],
+        values: &mut [f64],
     ) -> Result<(), Stop> {
         let may_go_on = layer.number <= self.keys.last_layer();
         let jobs = jobs(states).zip(values.chunks_mut(64 * JOB_WORDS));
@@ -159,17 +132,18 @@ impl Game<'_> {
                 let first = 64 * words.start;
                 self.index.for_each_batch(layer, (states, words), |batch| {
                     let (mut best, mut rewards) = ([0.0; BATCH], [[0; 2]; BATCH]);
-                    let moves = steps.moves(&self.lines, batch, |from, is_won| {
-                        best[from] = f64::from(u8::from(is_won));
-                        if V::IS_SCORE {
-                            rewards[from] = self.lines.rewards(batch[from].board);
+                    let (moves, wins) = steps.moves(&self.moves, batch);
+                    for (from, marked) in batch.iter().enumerate() {
+                        best[from] = f64::from(u8::from(wins[from]));
+                        if self.formation.goal.is_none() {
+                            rewards[from] = self.moves.rewards(marked.board);
                         }
-                    });
+                    }
                     if may_go_on {
                         self.take_best(layer, moves, (afterstates, &rewards), &mut best);
                     }
                     for (marked, best) in batch.iter().zip(best) {
-                        values[marked.index as usize - first] = V::new(best);
+                        values[marked.index as usize - first] = best;
                     }
                 });
             },
@@ -178,17 +152,18 @@ impl Game<'_> {
     }
 
     #[inline(never)]
-    fn take_best<V: Value>(
+    fn take_best(
         &self,
         layer: &Layer,
         moves: &[Step],
-        (afterstates, rewards): (&[V], &[[u32; 2]; BATCH]),
+        (afterstates, rewards): (&[f64], &[[u32; 2]; BATCH]),
         best: &mut [f64; BATCH],
     ) {
-        for &Step { code, from, by: axis } in moves {
+        let is_score = self.formation.goal.is_none();
+        for &Step { code, from, by: axis, .. } in moves {
             let (mut value, best) =
-                (afterstates[self.index.of(layer, code)].into(), &mut best[usize::from(from)]);
-            if V::IS_SCORE {
+                (afterstates[self.index.of(layer, code)], &mut best[usize::from(from)]);
+            if is_score {
                 value += f64::from(rewards[usize::from(from)][usize::from(axis % 2)]);
             }
             *best = if value > *best { value } else { *best };

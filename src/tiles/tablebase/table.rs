@@ -18,7 +18,8 @@ const WRITE_BYTES: usize = 1 << 18;
 /// The exact value of every move in a [`Formation`]. It comes from a
 /// [`TableBuilder`](super::TableBuilder), or from a file. Threads may share one.
 ///
-/// A chance is stored to within 0.00001, and a score to within a billionth of the sum of the
+/// A chance is stored to within a billionth, or 0.00001 in the endgame tables and those of version 0.2,
+/// and a score to within a billionth of the sum of the
 /// largest board times its largest exponent.
 pub struct Table {
     pub(super) header: Header,
@@ -36,7 +37,7 @@ impl Table {
         pages.sort_unstable_by_key(|page| page.first_key);
         let listings =
             pages.iter().map(|page| (page.first_key, page.bytes.len() as u32, page.checksum));
-        let directory = file::directory(listings);
+        let directory = file::directory(&header, listings);
         Self {
             header,
             directory,
@@ -123,7 +124,7 @@ impl Table {
 
     /// The bytes in its file.
     pub fn file_size(&self) -> u64 {
-        file::file_size(&self.directory)
+        file::file_size(&self.header, &self.directory)
     }
 
     /// The value of an afterstate, if the build reached it.

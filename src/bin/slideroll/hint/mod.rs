@@ -24,7 +24,7 @@ struct ErrorJson {
 pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
     let mut hinter = Hinter::new(arguments)?;
     let mut options = arguments.boards.options(Layout::Plain);
-    options.other_sizes = hinter.players.sizes();
+    hinter.players.add_tables(&mut options);
     if arguments.stream {
         for line in input::position_lines(arguments.file.as_deref(), options)? {
             let refusal = match line? {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use clap::Args;
 use indicatif::HumanBytes;
 use slideroll::support::memory;
+use slideroll::text::Options;
 use slideroll::tiles::tablebase::{BuildError, Table};
 use slideroll::tiles::{Board, EndgameError, Endgames, HintError, Player, SpawnOdds, TileBoard};
 
@@ -54,11 +55,9 @@ impl<'a> Players<'a> {
         Ok(Self { arguments, odds, tables, endgames: None, has_warned: false })
     }
 
-    /// The sizes of the exact tables, either way round.
-    pub fn sizes(&self) -> Vec<(usize, usize)> {
-        let sizes =
-            self.tables.iter().map(|table| (table.formation().rows(), table.formation().columns()));
-        sizes.flat_map(|(rows, columns)| [(rows, columns), (columns, rows)]).collect()
+    /// Lets boards be written as for the exact tables.
+    pub fn add_tables(&self, options: &mut Options) {
+        self.tables.iter().for_each(|table| _ = options.add_table(table));
     }
 
     /// Whoever gives exact tables and no endgames expects each board to fit one. This says why a
