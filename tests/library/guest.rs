@@ -166,7 +166,7 @@ fn with_many_threads() {
     let (before, mut solver) = (peak_mebibytes(), Solver::new());
     solver.threads(256).memory_limit(16 << 20).node_limit(Some(1_500_000));
     let outcome = solver.best_tile(&dense(1, 20), 22);
-    assert!(outcome.statistics.memory > 6 << 20, "the table never filled: {outcome:?}");
+    assert!(outcome.statistics.memory > 6 << 20, "the memory never filled: {outcome:?}");
     assert!(peak_mebibytes() - before <= 24, "{} MiB", peak_mebibytes() - before);
 }
 

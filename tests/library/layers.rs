@@ -15,6 +15,9 @@ fn files(path: &Path) -> Vec<PathBuf> {
 
 /// A file without its comments and its tests.
 fn code(file: &Path) -> String {
+    if file.ends_with("tests.rs") {
+        return String::new();
+    }
     let (mut code, mut is_test) = (String::new(), false);
     for line in fs::read_to_string(file).unwrap().lines() {
         is_test |= line == "#[cfg(test)]";
@@ -99,10 +102,11 @@ fn assert_no_cycle(root: &str, folder: &str) {
     let mut left = uses(root, folder);
     assert!(left.values().any(|used| !used.is_empty()), "no import was found in {folder}");
     // A file on a cycle both uses one that is left, and is used by one.
-    while let Some(file) = left.keys().cloned().find(|file| {
-        !left[file].iter().any(|used| left.contains_key(used))
-            || !left.values().any(|used| used.contains(file))
-    }) {
+    let is_off_cycles = |left: &BTreeMap<PathBuf, BTreeSet<PathBuf>>, file: &PathBuf| {
+        let uses = |from: &PathBuf, to: &PathBuf| left[from].contains(to);
+        !left.keys().any(|used| uses(file, used)) || !left.keys().any(|user| uses(user, file))
+    };
+    while let Some(file) = left.keys().find(|file| is_off_cycles(&left, file)).cloned() {
         left.remove(&file);
     }
     assert!(left.is_empty(), "these files import each other: {:#?}", left.keys());

@@ -161,15 +161,19 @@ fn progress_is_reported_and_can_cancel() {
 
 #[test]
 fn a_reused_solver_does_not_allocate() {
-    // The table is too small for this search, so it evicts.
-    let (board, mut solver) = (dense(2, 11), Solver::new());
-    let roomy = solver.threads(1).node_limit(Some(60_000)).best_tile(&board, 22);
-    let first = solver.memory_limit(1 << 20).best_tile(&board, 22);
-    assert!(roomy.statistics.memory > 2 << 20 && first.statistics.memory <= 1 << 20);
-    let allocations = allocation_counter::measure(|| {
-        assert_eq!(solver.best_tile(&board, 22).best_tile, first.best_tile);
-    });
-    assert_eq!(allocations.count_total, 0);
+    // With 25 moves the table is too small, so it evicts. With 16, the search is sliced.
+    for (moves, bytes) in [(25, 1 << 20), (16, 3 << 20)] {
+        let (board, mut solver) = (dense(2, 11), Solver::new());
+        let roomy = solver.threads(1).node_limit(Some(60_000)).best_tile(&board, moves);
+        let first = solver.memory_limit(bytes).best_tile(&board, moves);
+        assert!(
+            first.statistics.memory <= bytes && (moves < 25 || roomy.statistics.memory > 2 * bytes)
+        );
+        let allocations = allocation_counter::measure(|| {
+            assert_eq!(solver.best_tile(&board, moves).best_tile, first.best_tile);
+        });
+        assert_eq!(allocations.count_total, 0);
+    }
 }
 
 #[test]

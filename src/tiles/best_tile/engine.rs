@@ -61,6 +61,16 @@ struct Shared {
 struct Worker {
     expander: Box<Expander>,
     stack: NodeList,
+    sliced: Sliced,
+}
+
+/// How the subtrees are searched in slices.
+#[derive(Clone, Copy)]
+struct Slicing {
+    side: usize,
+    moves: usize,
+    threads: usize,
+    bytes_per_thread: usize,
 }
 
 impl Engine {
@@ -76,13 +86,15 @@ impl Engine {
             Some(mut earlier) => {
                 if earlier.memory != memory {
                     earlier.shared().subtrees = Subtrees::default();
+                    earlier.shared().make_room_for(None, 0);
                 }
                 earlier.shared().monitor = monitor;
                 Self { threads, memory, splitting, ..earlier }
             }
             None => Self { shared: Arc::new(Shared::new(monitor)), threads, memory, splitting },
         };
-        // In sixteenths, the table takes 10, the beam 3, the threads 2 and the subtrees 1.
+        // In sixteenths, the table takes 10, the beam 3, the threads 2 and the subtrees 1. Slices
+        // have no use for the table, and take 8 of its 10.
         lock(&engine.shared().beam).reset(memory / 16 * 3);
         engine
     }
@@ -96,7 +108,9 @@ impl Engine {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.shared.table.bytes() + self.shared.subtrees.bytes() + lock(&self.shared.beam).bytes()
+        let Shared { table, subtrees, beam, idle_workers, .. } = &*self.shared;
+        let sliced: usize = lock(idle_workers).iter().map(|worker| worker.sliced.bytes()).sum();
+        table.bytes() + subtrees.bytes() + lock(beam).bytes() + sliced
     }
 
     pub(super) fn ask(&mut self, board: &Board, question: Question) -> Answer {
@@ -131,15 +145,28 @@ impl Engine {
         if is_large {
             shared.split::<BITS>(&mut worker, memory / 16, splitting);
         }
-        let shared = &self.shared;
         lock(&shared.idle_workers).push(worker);
         if is_large && !shared.is_settled() {
-            let helpers = Helpers::for_threads(threads, memory / 8 / THREAD_BYTES);
-            let slicing =
-                shared.subtrees.slicing::<BITS>(splitting).map(|size| (size, helpers.count() + 1));
-            let (queue, shared) = (WorkQueue::default(), shared.clone());
+            let size = shared.subtrees.slicing::<BITS>(splitting);
+            let room = size.map_or(0, |(side, moves)| memory / 2 / Sliced::bytes_for(side, moves));
+            let most_threads = memory / 8 / THREAD_BYTES;
+            let helpers = Helpers::for_threads(
+                threads,
+                if room > 0 { most_threads.min(room) } else { most_threads },
+            );
+            let threads = helpers.count() + 1;
+            let slicing = size.filter(|_| room >= threads);
+            let slicing = slicing.map(|(side, moves)| Slicing {
+                side,
+                moves,
+                threads,
+                bytes_per_thread: memory / 2 / threads,
+            });
+            shared.make_room_for(slicing, memory / 8);
+            let (queue, shared) = (WorkQueue::default(), self.shared.clone());
             helpers.run(move || shared.work_from::<BITS>(&queue, slicing));
         }
+        let shared = &self.shared;
         if shared.is_settled() {
             *lock(&shared.answer)
         } else {
@@ -191,7 +218,7 @@ impl Shared {
         worker: &mut Worker,
         mut carry_on: impl FnMut(&mut NodeList) -> bool,
     ) {
-        let Worker { expander, stack } = worker;
+        let Worker { expander, stack, .. } = worker;
         while !self.is_settled()
             && (!stack.nodes.is_empty() || self.subtrees.take::<BITS>(stack))
             && carry_on(stack)
@@ -219,7 +246,7 @@ impl Shared {
     /// Turns a worker's stack into the subtrees.
     fn split<const BITS: usize>(
         &mut self,
-        Worker { expander, stack }: &mut Worker,
+        Worker { expander, stack, .. }: &mut Worker,
         bytes: usize,
         splitting: Splitting,
     ) {
@@ -235,12 +262,18 @@ impl Shared {
         }
     }
 
+    /// Frees what the other kind of search has left. The workers that will be taken are the last ones.
+    fn make_room_for(&mut self, slicing: Option<Slicing>, table_bytes: usize) {
+        if slicing.is_some() && self.table.bytes() > table_bytes {
+            self.table = Table::default();
+        }
+        let mut workers = lock(&self.idle_workers);
+        let unused = workers.iter_mut().rev().skip(slicing.map_or(0, |slicing| slicing.threads));
+        unused.for_each(|worker| worker.sliced = Sliced::default());
+    }
+
     /// Searches the subtrees, and then helps the threads that are still at theirs.
-    fn work_from<const BITS: usize>(
-        &self,
-        queue: &WorkQueue,
-        slicing: Option<((usize, usize), usize)>,
-    ) {
+    fn work_from<const BITS: usize>(&self, queue: &WorkQueue, slicing: Option<Slicing>) {
         /// The caller's progress report may panic. That must end the other threads' work too.
         struct SettleOnPanic<'a>(&'a Shared);
         impl Drop for SettleOnPanic<'_> {
@@ -251,10 +284,11 @@ impl Shared {
 
         let guard = SettleOnPanic(self);
         let (mut worker, mut busy) = (self.take_worker(), queue.join());
-        if let Some(((side, moves), threads)) = slicing {
-            match Sliced::new(side, moves) {
-                Some(sliced) => self.work_in_slices(sliced, &mut worker.expander, threads),
-                None => self.monitor.memory_was_refused(),
+        if let Some(Slicing { side, moves, threads, bytes_per_thread }) = slicing {
+            if worker.sliced.prepare(side, moves, bytes_per_thread) {
+                self.work_in_slices(&mut worker, threads);
+            } else {
+                self.monitor.memory_was_refused();
             }
         }
         loop {
@@ -271,7 +305,7 @@ impl Shared {
     }
 
     /// Searches the subtrees a few at a time, until none is left or the question is settled.
-    fn work_in_slices(&self, mut sliced: Sliced, expander: &mut Expander, threads: usize) {
+    fn work_in_slices(&self, Worker { sliced, expander, .. }: &mut Worker, threads: usize) {
         let (mut count, mut nodes) = (FIRST_ROOTS, 0);
         while !self.is_settled()
             && let Some(roots) = self.subtrees.take_some(count, threads)

@@ -163,11 +163,11 @@ impl Mover {
             let (line, length) = (&forward.cells[index], forward.lengths[index]);
             // Each lane's line is shifted to the end of the longest, by the cells that it lacks.
             let mut lacking = Numbers::<5>::ZERO;
-            for cell in shortest[index]..longest[index] {
-                self.empty[cell][index] =
-                    if cell < length { live & !line[cell].nonzero() } else { live };
+            let cells = self.empty.iter_mut().zip(line).enumerate();
+            for (cell, (empty, tile)) in cells.take(longest[index]).skip(shortest[index]) {
+                empty[index] = if cell < length { live & !tile.nonzero() } else { live };
                 if cell < length {
-                    lacking.increment(self.empty[cell][index]);
+                    lacking.increment(empty[index]);
                 }
             }
             (0..shortest[index]).for_each(|cell| self.empty[cell][index] = NONE);

@@ -25,11 +25,13 @@ const LEAST_SEEN: u32 = 512;
 /// High ranks seldom merge. After counting this many, one pass asks whether any of the rest did.
 const COUNTED_FIRST: usize = 2;
 
-/// One thread's search.
+/// One thread's search, which keeps its memory from one question to the next.
+#[derive(Default)]
 pub(crate) struct Sliced {
     levels: Vec<Level>,
     side: usize,
-    buffers: Box<(Mover, Bound)>,
+    moves: usize,
+    buffers: Option<Box<(Mover, Bound)>>,
 }
 
 struct Level {
@@ -56,25 +58,44 @@ struct Search<'a> {
 }
 
 impl Sliced {
-    /// For one question, whose nodes have at most this side and these moves left. It is `None` if the
-    /// system refuses the memory.
-    pub(crate) fn new(side: usize, moves: usize) -> Option<Self> {
+    /// The most memory for nodes with this side and these moves left.
+    pub(crate) fn bytes_for(side: usize, moves: usize) -> usize {
         /// A pool and four children.
         const GRIDS: usize = 5;
-        debug_assert!(moves <= MOST_MOVES);
-        let bytes = moves * (GRIDS * side * size_of::<Line>() + size_of::<Level>());
-        let buffers = || Box::new((Mover::NEW, Bound::NEW));
-        // A level is made when a lane first comes to it, since most searches die out half-way.
-        let level = |_| Level::new(0);
-        has_room(bytes).then(|| Self {
-            levels: (0..moves).map(level).collect(),
-            side,
-            buffers: buffers(),
-        })
+        moves * (GRIDS * side * size_of::<Line>() + size_of::<Level>())
+            + size_of::<(Mover, Bound)>()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.buffers.as_ref().map_or(0, |_| Self::bytes_for(self.side, self.levels.len()))
+    }
+
+    /// Prepares for a question, within `most_bytes`. Gives false if the system refuses the memory.
+    pub(crate) fn prepare(&mut self, side: usize, moves: usize, most_bytes: usize) -> bool {
+        debug_assert!(moves <= MOST_MOVES && Self::bytes_for(side, moves) <= most_bytes);
+        if side > self.side || Self::bytes_for(self.side, moves.max(self.levels.len())) > most_bytes
+        {
+            (self.levels, self.side) = (Vec::new(), side);
+        }
+        if moves > self.levels.len() {
+            if !has_room(Self::bytes_for(self.side, moves)) {
+                return false;
+            }
+            // A level gets its grids when a lane first comes to it, since most searches die out half-way.
+            self.levels.resize_with(moves, || Level::new(0));
+        }
+        for level in &mut self.levels {
+            level.pool.clear();
+            // The need of the target must be 0, and an earlier question with a higher one has written it.
+            level.facts = Facts::NONE;
+            (level.seen, level.kept, level.batches) = (0, 0, 0);
+        }
+        self.moves = moves;
+        true
     }
 
     /// Searches some nodes to the end, and gives a path that wins if there is one. `should_stop` hears of
-    /// every batch's nodes. After a win or a stop, this must not be used again.
+    /// every batch's nodes. After a win or a stop, it must be prepared again.
     pub(crate) fn search(
         &mut self,
         (roots, words): (&[Node], &[u64]),
@@ -82,7 +103,9 @@ impl Sliced {
         should_stop: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Path> {
         debug_assert!(roots.len() <= MOST_ROOTS);
-        let ((mover, bound), levels, side) = (&mut *self.buffers, &mut self.levels, self.side);
+        let (mover, bound) =
+            &mut **self.buffers.get_or_insert_with(|| Box::new((Mover::NEW, Bound::NEW)));
+        let (levels, side) = (&mut self.levels[..self.moves], self.side);
         let (target, most_moves) = (quotas.target.into(), levels.len());
         let mut search = Search { mover, bound, roots, target, most_moves, should_stop };
         let mut run = || {

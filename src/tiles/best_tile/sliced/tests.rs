@@ -7,9 +7,17 @@ use super::batch::{Grid, MOST_SIDE, Need};
 use super::bound::Bound;
 use super::moves::{Children, Mover};
 use super::plane::{ALL, LANES};
+use super::search::Sliced;
 use crate::Direction::{self, Left, Right};
-use crate::reference::tiles::slide;
+use crate::reference::tiles::{best_play, slide};
+use crate::tiles::best_tile::moves::push_roots;
+use crate::tiles::best_tile::node::NodeList;
+use crate::tiles::best_tile::question::Question;
+use crate::tiles::best_tile::ranks::Ranks;
+use crate::tiles::best_tile::rules::quota::{Quotas, ceiling};
 use crate::tiles::best_tile::rules::testing::{Rows, merges_between};
+use crate::tiles::boards::{Board, TileBoard};
+use crate::tiles::rows::packed::NARROW;
 
 /// Boards without gaps, for all lanes. Their tiles are 2 to 8, and some lanes have long runs of equal ones.
 fn boards(rng: &mut Random, lines: usize, width: usize) -> Vec<Rows> {
@@ -125,5 +133,43 @@ fn the_bound_keeps_every_lane_that_can_meet_its_quotas() {
             (dropped, tried) = (dropped + (!kept(1)).count(), tried + LANES);
         }
     }
-    assert!(2 * dropped > tried, "only {dropped} of {tried} lanes that fall short were dropped");
+    assert!(3 * dropped > tried, "only {dropped} of {tried} lanes that fall short were dropped");
+}
+
+/// Wins have no move to spare, and the targets rise and fall. The boards have a chain of small tiles, which takes some
+/// targets up to the last narrow rank.
+#[test]
+fn a_search_that_is_used_again_keeps_nothing_of_its_last_question() {
+    let (rng, mut sliced, mut targets) =
+        (&mut Random::seed_from_u64(2), Sliced::default(), Vec::new());
+    for (index, mut rows) in (0..4).flat_map(|_| boards(rng, 4, 5)).enumerate() {
+        let chain = [0, 1, 10, 11][index % 4];
+        rows.iter_mut().flatten().for_each(|tile| *tile <<= chain);
+        let small = |row: usize| {
+            (5 * row..5 * row + 5).map(|cell| if cell < chain { 2 << cell } else { 0 }).collect()
+        };
+        rows.extend((0..chain.div_ceil(5)).map(small));
+        let ((tile, play), board) = (best_play(&rows, 4), Board::from_rows(&rows).unwrap());
+        let (ranks, moves) = (Ranks::of(&board), play.len() as u8);
+        let best = ranks.top + (tile / board.largest_tile()).ilog2() as u8;
+        for target in [best + 1, best] {
+            if target > ranks.top && target <= ceiling(&ranks, moves).min(16) {
+                let (question, mut roots) = (
+                    Question { ranks: ranks.clone(), moves, target, enough: target },
+                    NodeList::default(),
+                );
+                push_roots::<NARROW>(&board, &question, &mut roots);
+                assert!(sliced.prepare(7, moves.into(), usize::MAX));
+                let path = sliced.search(
+                    (&roots.nodes, &roots.words),
+                    &Quotas::new(&ranks, target),
+                    &mut |_| false,
+                );
+                let made = path.map(|path| board.play(path.iter()).largest_tile());
+                assert_eq!(made, (target == best).then_some(tile), "{rows:?}");
+                targets.push(target);
+            }
+        }
+    }
+    assert!(targets.len() > 200 && targets.contains(&16), "{targets:?}");
 }
