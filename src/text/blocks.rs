@@ -297,6 +297,16 @@ impl Blocks<'_, '_, '_> {
         let is_board = fits(rows, options) || options.flat_columns(rows[0].fields.len()).is_some();
         if has_bars && rows.iter().all(has_outer_bars) {
             rows.iter_mut().for_each(|row| _ = (row.fields.pop(), row.fields.remove(0)));
+        } else if has_bars
+            && rows.iter().any(has_outer_bars)
+            && rows.iter().all(|row| row.fields.first().is_some_and(Field::is_blank))
+        {
+            let row = rows.iter().find(|row| !has_outer_bars(row)).unwrap_or(&rows[0]);
+            return Err(ReadError::new(
+                BadShape,
+                row.start,
+                "this row does not end with a bar, as others do",
+            ));
         } else if !is_board && rows.iter().all(has_trailer) {
             rows.iter_mut().for_each(|row| _ = row.fields.pop());
         }

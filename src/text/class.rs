@@ -93,7 +93,8 @@ fn is_rule(text: &str) -> bool {
 }
 
 /// Whether words cannot be a row with a slip or an unknown mark in it. Such a row has three cells
-/// side by side, or one unknown word that repeats or stands among three or more fields.
+/// side by side, or one unknown word that repeats or stands among three or more fields, or a
+/// cell beside a number with a slip.
 pub(super) fn is_note(text: &str) -> bool {
     let mut run = 0;
     let has_three_cells = words(text).any(|word| {
@@ -108,7 +109,14 @@ pub(super) fn is_note(text: &str) -> bool {
     // Different words of an unknown encoding can decode alike.
     let is_lost = |word: &str| word.matches(char::REPLACEMENT_CHARACTER).count() > 1;
     let has_one_word = unknown.iter().all(|&word| word == unknown[0] && !is_lost(word));
-    let is_row = has_three_cells || has_one_word && (fields.len() > 2 || unknown.len() > 1);
+    let is_slip = |word: &&str| {
+        word.starts_with(|letter: char| letter.is_ascii_digit()) && resembles_number(word)
+    };
+    let is_row = has_three_cells
+        || has_one_word
+            && (fields.len() > 2
+                || unknown.len() > 1
+                || fields.len() == 2 && unknown.iter().any(is_slip));
     let is_drawing = text.contains(|letter| BARS.contains(&letter) || is_box_drawing(letter))
         || text.contains("--");
     !is_row && (text.contains(is_letter) || !is_drawing)
