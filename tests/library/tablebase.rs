@@ -62,7 +62,7 @@ fn large_tables_have_their_published_values() {
     let probe = named.probe(&read.unwrap().cases[0]).unwrap();
     assert_eq!(
         (probe.best, format!("{:.5}", probe.value(Up).unwrap())),
-        (Some(Up), "0.99997".into())
+        (Some(Up), "0.99994".into())
     );
     assert_start(&table("3x3", 256), 0.995_709_643, 2e-6);
     assert_start(&table("3x3", 512), 0.736_774_177, 2e-6);
@@ -134,8 +134,9 @@ fn chances_are_fine_enough_to_rank_close_moves() {
 fn a_name_brings_its_drawings_and_a_largest_sum() {
     let counts = Formation::names().map(|name| formation(name, 64).drawings().len());
     assert_eq!(counts.collect::<Vec<_>>(), [1, 3, 1, 10, 3, 1, 1, 1]);
-    assert_eq!(formation("l3", 64), formation("XXX./XXX*/..*./....", 64).with_max_sum(160));
+    assert_eq!(formation("l3", 64), formation("XXX./XXX*/..*./....", 64).with_max_sum(96));
     assert_eq!(formation("L3", 0).with_max_sum(70).with_goal(64).unwrap().max_sum(), Some(70));
+    assert_eq!([16, 256].map(|goal| formation("442", goal).max_sum()), [Some(48), Some(352)]);
     let free = formation("free8", 64);
     assert_eq!((free.drawings().len(), &*free.to_string()), (12_870, "free8"));
 }

@@ -26,7 +26,7 @@ pub enum Misfit {
     TileOfOne,
     /// Some locked cell is empty, or a free tile could grow to merge with its tile.
     #[error(
-        "each locked cell needs a tile of {least} or more, and above all that the free tiles can make"
+        "each locked cell of some drawing needs a tile of {least} or more, and above all that the free tiles can make"
     )]
     LockedTooSmall {
         /// The smallest tile that a locked cell may ever hold.

@@ -10,6 +10,8 @@ pub(super) const PLACES: usize = SIDE * SIDE;
 pub(super) const LARGEST_EXPONENT: u8 = 15;
 /// With several drawings, 15 stands for a large tile, so no merge may make it.
 pub(super) const LARGEST_AMONG_MOVING: u8 = 13;
+/// A name lets the free tiles sum past the goal by half of it, but at least by this.
+const LEAST_SUM_PAST_GOAL: u64 = 32;
 
 /// A cell's *place* is `4 * row + column`, whatever the shape.
 pub(super) type ByPlace<T> = [T; PLACES];
@@ -58,7 +60,7 @@ pub struct Formation {
     /// An exponent.
     pub(super) goal: Option<u8>,
     pub(super) max_sum: u64,
-    /// What a name sets the largest sum to, until one is given.
+    /// The most by which a name sets the largest sum past the goal, until a sum is given.
     pub(super) sum_past_goal: Option<u64>,
     pub(super) odds: SpawnOdds,
 }
@@ -227,7 +229,9 @@ impl Formation {
     /// Unless the tile is from 2 to 32768.
     pub fn with_goal(self, tile: u64) -> Result<Self, FormationError> {
         let goal = Some(exponent_of(tile)?);
-        let max_sum = self.sum_past_goal.map_or(self.max_sum, |more| tile + more);
+        let max_sum = self
+            .sum_past_goal
+            .map_or(self.max_sum, |most| tile + (tile / 2).max(LEAST_SUM_PAST_GOAL).min(most));
         Ok(Self { goal, max_sum, ..self })
     }
 

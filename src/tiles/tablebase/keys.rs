@@ -74,7 +74,7 @@ impl Keys {
             first_keys.push(total);
             total = total.saturating_add(count.saturating_mul(placements.classes.len() as u64));
         }
-        (total != u64::MAX).then(|| Self { digits, placements, ways, first_keys })
+        (total != u64::MAX).then_some(Self { digits, placements, ways, first_keys })
     }
 
     /// The last layer that has keys.

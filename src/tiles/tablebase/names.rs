@@ -1,16 +1,16 @@
-//! The formations that players know by name. Their placements, goal cells and lengths of game are those of
-//! 2048EndgameTablebase, so that the chances can be compared.
+//! The formations that players know by name. Their placements and goal cells are those of
+//! 2048EndgameTablebase, and so are the largest sums for large goals, but that `442t` has less, to fit the default memory.
 
 use super::formation::{Drawing, Formation, PLACES, Rule, SIDE};
 
-/// Each name, how far the free tiles may sum past the goal, and the drawings.
+/// Each name, the most by which the free tiles may sum past the goal, and the drawings.
 const NAMED: [(&str, u64, &[&str]); 8] = [
     ("L3", 96, &["XXX./XXX*/..*./...."]),
     ("L3t", 96, &["XXX./XXX./****/....", ".XX./XXX./X***/....", ".XX./.XX./X***/X..."]),
     ("442", 96, &["XXXX/XX*./..../...."]),
     (
         "442t",
-        96,
+        64,
         &[
             "XXXX/XX**/.**./....",
             "XXX./XX*X/.**./....",

@@ -104,13 +104,14 @@ impl Needs {
         self.boards_before[end] - self.boards_before[layer]
     }
 
-    /// The values of a layer's afterstates, of its states and of those that one spawn can reach.
+    /// The values of a layer's afterstates, and of the states that one spawn can reach. Its own states then
+    /// take the place of the farthest.
     /// The threads' own bitmaps in the pass up take no more.
     fn values(&self, layer: usize) -> f64 {
         let [least, most] = self.steps;
         let layers = (1 + most.min(self.boards_before.len() - layer) / least) as f64;
-        (self.boards(layer, 0) + self.boards(layer, most)) * size_of::<f64>() as f64
-            + layers * self.per_layer
+        let states = self.boards(layer, most - 1).max(self.boards(layer + 1, most - 1));
+        (self.boards(layer, 0) + states) * size_of::<f64>() as f64 + layers * self.per_layer
     }
 
     fn with_layer(&self, tally: Tally, layer: usize, afterstates: f64) -> Tally {

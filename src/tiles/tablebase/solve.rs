@@ -22,6 +22,13 @@ struct Spawn<'a> {
     values: &'a [f64],
 }
 
+/// Only the values of reached boards are read, so a buffer need not be cleared.
+fn resize(values: &mut Vec<f64>, length: usize) {
+    values.reserve_exact(length.saturating_sub(values.len()));
+    values.resize(length, 0.0);
+    values.shrink_to_fit();
+}
+
 impl Game<'_> {
     /// Returns the pages, and the mean value of the starts. Calls `report` with each finished layer.
     pub(super) fn solve(
@@ -39,17 +46,10 @@ impl Game<'_> {
             if states.is_empty() {
                 continue;
             }
-            // Only the values of reached boards are read, so a buffer need not be cleared.
-            let (layer, farthest) =
-                (self.index.layer(number), number + weight(self.formation.largest_spawn()));
-            let mut state_values =
-                later.split_off(&(farthest + 1)).pop_first().unwrap_or_default().1.1;
-            for values in [&mut state_values, &mut afterstate_values] {
-                values.reserve_exact(layer.len().saturating_sub(values.len()));
-                values.resize(layer.len(), 0.0);
-                values.shrink_to_fit();
-            }
-
+            let layer = self.index.layer(number);
+            let farthest = number + weight(self.formation.largest_spawn());
+            later.split_off(&(farthest + 1));
+            resize(&mut afterstate_values, layer.len());
             let spawns = self.formation.odds.exponents().filter_map(|(exponent, chance)| {
                 let (layer, values) = later.get(&(number + weight(exponent)))?;
                 Some(Spawn { exponent, chance, layer, values })
@@ -62,6 +62,9 @@ impl Game<'_> {
                 &mut afterstate_values,
             )?;
             pages.extend(written.into_iter().flat_map(PageWriter::into_pages));
+            // No earlier layer has a spawn that leads so far.
+            let mut state_values = later.remove(&farthest).unwrap_or_default().1;
+            resize(&mut state_values, layer.len());
             self.value_states((&layer, &states), &afterstate_values, &mut state_values)?;
 
             for start in starts.iter().filter(|start| start.layer == number) {
