@@ -7,6 +7,7 @@
 //! | find the best move of the real game | [`Player`](tiles::Player), or [`Expectimax`](tiles::Expectimax) with an evaluation of your own |
 //! | find the best tile in K moves, with no spawns | [`best_tile`](tiles::best_tile()), or a [`Solver`](tiles::Solver) |
 //! | solve a small board or an endgame exactly | `tiles::tablebase` |
+//! | train an n-tuple network, and play with it | `tiles::network` |
 //! | roll a die over a scored grid | [`Walk`](dice::Walk) |
 //! | read the contest formats | [`text`] |
 //! | test against naive twins | [`mod@reference`] |
@@ -30,6 +31,7 @@
 //! | `cli` | on | the `slideroll` command, which a library user can turn off |
 //! | `fast-shapes` | on | fixed boards for [common shapes](tiles::Board::with_fastest_kind) that are known only at run time |
 //! | `json` | on | reading boards from JSON objects |
+//! | `network` | on | n-tuple networks, their trainer and their files |
 //! | `tablebase` | on | exact tables, and their files |
 //! | `serde` | off | `Serialize` and `Deserialize` for the value types |
 

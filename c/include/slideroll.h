@@ -27,7 +27,7 @@ typedef enum SliderollStatus {
   SLIDEROLL_STATUS_OVERFLOW = 4,
   // The board does not fit the table's formation.
   SLIDEROLL_STATUS_NOT_IN_TABLE = 5,
-  // A file cannot be read or written, or is no whole table.
+  // A file cannot be read or written, or is no whole table or network.
   SLIDEROLL_STATUS_FILE = 6,
   // The system or your cap refused the memory.
   SLIDEROLL_STATUS_OUT_OF_MEMORY = 7,
@@ -75,6 +75,9 @@ typedef struct SliderollCancel SliderollCancel;
 
 // The tables that make play on 4x4 with the real game's odds far stronger.
 typedef struct SliderollEndgames SliderollEndgames;
+
+// An n-tuple network, which estimates the score to come from an afterstate.
+typedef struct SliderollNetwork SliderollNetwork;
 
 // Gives hints for boards of any shape. Keep it from move to move, since it owns a cache.
 typedef struct SliderollPlayer SliderollPlayer;
@@ -264,6 +267,10 @@ enum SliderollStatus slideroll_batch_replace(struct SliderollBatch *batch,
                                              struct SliderollGrid board,
                                              struct SliderollGame game);
 
+// Sets the most threads of a step: 1 at first, and all cores with 0. The games are the same on any number.
+enum SliderollStatus slideroll_batch_threads(struct SliderollBatch *batch,
+                                             size_t threads);
+
 void slideroll_batch_free(struct SliderollBatch *batch);
 
 // The largest tile that at most `moves` moves can make, with no spawns. The result has no moves.
@@ -321,6 +328,16 @@ enum SliderollStatus slideroll_orientation_face(uint32_t orientation,
                                                 uint32_t side,
                                                 uint32_t *result);
 
+// Reads a file of `slideroll train`, or of TDL2048 if its name ends in ".w".
+enum SliderollStatus slideroll_network_open(const char *path, struct SliderollNetwork **network);
+
+// The score to come from a board after a move and before its spawn. It must have the network's shape.
+enum SliderollStatus slideroll_network_value(const struct SliderollNetwork *network,
+                                             struct SliderollGrid afterstate,
+                                             float *result);
+
+void slideroll_network_free(struct SliderollNetwork *network);
+
 // `effort` is the budget of nodes for a move, or 0 for the default. The limits hold for each hint.
 enum SliderollStatus slideroll_player_new(uint64_t effort,
                                           struct SliderollOdds odds,
@@ -335,6 +352,14 @@ enum SliderollStatus slideroll_player_use_endgames(struct SliderollPlayer *playe
 // some chance. It must have the player's odds. The player keeps it alive, so you may free your handle.
 enum SliderollStatus slideroll_player_use_table(struct SliderollPlayer *player,
                                                 const struct SliderollTable *table);
+
+// Makes the search evaluate by a network, so that its values are the score to come. The player keeps it alive, so you
+// may free your handle.
+enum SliderollStatus slideroll_player_use_network(struct SliderollPlayer *player,
+                                                  const struct SliderollNetwork *network);
+
+// Makes the player look past this many spawns, in place of its effort.
+enum SliderollStatus slideroll_player_depth(struct SliderollPlayer *player, uint8_t spawns);
 
 // Makes the player search each board for this long, in place of its effort. That is not being `stopped`.
 enum SliderollStatus slideroll_player_think(struct SliderollPlayer *player,
@@ -384,8 +409,9 @@ uint64_t slideroll_raw_canonical(uint64_t board);
 // Why this thread's last failed call failed, or "" if none has. It is valid until the next one fails.
 const char *slideroll_last_error(void);
 
-// Solves a board such as "3x3", or a drawing such as "XXX./XXX./..../....". `goal` is a face value, or 0
-// to play for the score. A 0 also stands for no largest sum, all cores, and the default cap in bytes.
+// Solves a board such as "3x3", a name such as "L3t", or drawings such as "XXX./XXX./..../....", joined by
+// "+". `goal` is a face value, or 0 to play for the score. A 0 also stands for no largest sum or
+// that of the name, all cores, and the default cap in bytes.
 enum SliderollStatus slideroll_table_build(const char *formation,
                                            uint64_t goal,
                                            uint64_t max_sum,
@@ -408,6 +434,11 @@ enum SliderollStatus slideroll_table_info(const struct SliderollTable *table,
 enum SliderollStatus slideroll_table_probe(const struct SliderollTable *table,
                                            struct SliderollGrid board,
                                            struct SliderollProbe *result);
+
+// The same for a board as text, which may have `x` for each large tile, or `f` in a 4x4 code.
+enum SliderollStatus slideroll_table_probe_text(const struct SliderollTable *table,
+                                                const char *board,
+                                                struct SliderollProbe *result);
 
 void slideroll_table_free(struct SliderollTable *table);
 

@@ -8,6 +8,7 @@ mod batch;
 mod best_tile;
 mod cancel;
 mod dice;
+mod networks;
 mod player;
 mod raw;
 mod status;

@@ -9,6 +9,7 @@ use engine::tiles::{self, EndgameError, HintError, Source};
 
 use crate::arguments::{Grid, Limits, Odds, nonzero, text};
 use crate::cancel::watched;
+use crate::networks::Network;
 use crate::status::{Error, Result, Status, call, call_into, call_new, invalid, not_null};
 use crate::tables::{Table, build_error, builder, numbers_of};
 
@@ -106,6 +107,28 @@ pub extern "C" fn slideroll_player_use_table(
 ) -> Status {
     call(|| {
         not_null(player, "player")?.0.table(not_null(table, "table")?.0.clone());
+        Ok(())
+    })
+}
+
+/// Makes the search evaluate by a network, so that its values are the score to come. The player keeps it alive, so you
+/// may free your handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_player_use_network(
+    player: Option<&mut Player>,
+    network: Option<&Network>,
+) -> Status {
+    call(|| {
+        not_null(player, "player")?.0.network(not_null(network, "network")?.0.clone());
+        Ok(())
+    })
+}
+
+/// Makes the player look past this many spawns, in place of its effort.
+#[unsafe(no_mangle)]
+pub extern "C" fn slideroll_player_depth(player: Option<&mut Player>, spawns: u8) -> Status {
+    call(|| {
+        not_null(player, "player")?.0.depth(spawns);
         Ok(())
     })
 }

@@ -20,7 +20,7 @@ pub enum Status {
     Overflow = 4,
     /// The board does not fit the table's formation.
     NotInTable = 5,
-    /// A file cannot be read or written, or is no whole table.
+    /// A file cannot be read or written, or is no whole table or network.
     File = 6,
     /// The system or your cap refused the memory.
     OutOfMemory = 7,

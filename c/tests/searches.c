@@ -156,6 +156,34 @@ static void tables(void) {
     slideroll_table_free(table);
 }
 
+static void networks(void) {
+    // TDL2048's format, with one tuple of the corner, whose weight is its exponent.
+    const uint8_t header[] = {0, 1, 0, 0, 0, 4, 0, 0, 0, 0, 1, 0, 0, 0, 4, 0, 16, 0, 0, 0, 0, 0, 0, 0};
+    const uint8_t cells[16] = {3, 3};
+    FILE *file = fopen("corner.w", "wb");
+    EXPECT(file && fwrite(header, sizeof header, 1, file));
+    for (float weight = 0; weight < 16; weight++) EXPECT(fwrite(&weight, sizeof weight, 1, file));
+    EXPECT(fwrite("\0", 2, 1, file) && !fclose(file));
+
+    SliderollNetwork *network;
+    SliderollPlayer *player;
+    SliderollHint hint;
+    float value;
+    REFUSED(slideroll_network_open("none.w", &network), FILE, "none.w");
+    OK(slideroll_network_open("corner.w", &network));
+    // Two of the eight forms have each corner first.
+    OK(slideroll_network_value(network, GRID(cells, 4, 4), &value));
+    EXPECT(value == 2 * 3);
+    REFUSED(slideroll_network_value(network, GRID(cells, 2, 2), &value), INVALID_ARGUMENT, "4x4");
+    OK(slideroll_player_new(0, USUAL_ODDS, NO_LIMITS, &player));
+    OK(slideroll_player_use_network(player, network));
+    slideroll_network_free(network);
+    OK(slideroll_player_depth(player, 0));
+    OK(slideroll_player_hint(player, GRID(cells, 4, 4), &hint));
+    EXPECT(hint.values[LEFT] == 16 + 2 * 4 && hint.values[DOWN] == 2 * 3);
+    slideroll_player_free(player);
+}
+
 static void hints_from_tables(void) {
     const uint8_t cells[] = {3, 2, 1, 0};
     SliderollPlayer *player;
@@ -264,6 +292,7 @@ int main(int count, char **arguments) {
     best_tiles();
     hints();
     tables();
+    networks();
     hints_from_tables();
     thinking();
     cancelling();

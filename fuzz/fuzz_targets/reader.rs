@@ -113,7 +113,8 @@ fn numbers(bytes: &[u8]) -> Option<Vec<u64>> {
     if text.contains(['#', '<', '(', '=', ':', '\''])
         || text.contains("{\"")
         || text.contains(['k', 'K'])
-        || text.contains('1') && !text.bytes().all(|byte| byte.is_ascii_digit() || b" \n".contains(&byte))
+        || text.contains('1')
+            && !text.bytes().all(|byte| byte.is_ascii_digit() || b" \n".contains(&byte))
     {
         return None;
     }

@@ -67,7 +67,10 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Size)| {
     if is_deep {
         let (tile, play) = breadth_first::breadth_first(&rows, DEEP_MOVES);
         let outcome = solver.best_play(&board, DEEP_MOVES);
-        assert_eq!((outcome.best_tile, outcome.upper_bound, outcome.moves), (tile, tile, Some(play)));
+        assert_eq!(
+            (outcome.best_tile, outcome.upper_bound, outcome.moves),
+            (tile, tile, Some(play))
+        );
         return;
     }
 

@@ -22,7 +22,8 @@ from ._batch import (
 )
 from ._dice import DiceSteps, Regions, dice_score, dice_steps, label_regions
 from ._native import VERSION as _VERSION
-from ._player import Hint, hint, hints
+from ._networks import Network, Report
+from ._player import Grade, Hint, Review, hint, hints, review
 from ._render import Picture, picture
 from ._tables import Table
 from ._tiles import Move, Play, UnprovenWarning, best_play, best_tile
@@ -33,12 +34,16 @@ __all__ = [
     "Afterstates",
     "Canonical",
     "DiceSteps",
+    "Grade",
     "Hint",
     "Meaning",
     "Move",
+    "Network",
     "Picture",
     "Play",
     "Regions",
+    "Report",
+    "Review",
     "Spawns",
     "Table",
     "UnprovenWarning",
@@ -56,6 +61,7 @@ __all__ = [
     "hints",
     "label_regions",
     "picture",
+    "review",
     "spawn",
     "symmetries",
     "symmetry_moves",

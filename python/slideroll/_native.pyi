@@ -11,6 +11,8 @@ __all__ = [
     "VERSION",
     "Endgames",
     "Games",
+    "Network",
+    "Settings",
     "Table",
     "afterstates",
     "all_spawns",
@@ -22,6 +24,7 @@ __all__ = [
     "hint",
     "hints",
     "label_regions",
+    "review",
     "solve",
     "spawn",
     "symmetries",
@@ -139,7 +142,9 @@ class Games:
     def observe(self, arrays: _Arrays) -> None:
         """Writes the boards, masks and scores."""
 
-    def step(self, actions: _Integers, idle_ends: bool, restarts: bool, threads: int, arrays: _Arrays) -> None:
+    def step(
+        self, actions: _Integers, idle_ends: bool, restarts: bool, threads: int, arrays: _Arrays
+    ) -> None:
         """Makes one move in each game, and also writes the rewards, ends and truncations."""
 
     def step_one(
@@ -186,11 +191,37 @@ class Settings:
 
     def __new__(
         cls,
-        effort: int | None,
-        think: float | None,
+        reach: tuple[int | None, int | None, float | None],
         time_limit: float | None,
         memory: int | None,
         weights: _Weights,
         tables: list[Table],
         endgames: Endgames | None,
+        network: Network | None,
     ) -> Settings: ...
+
+def review(
+    array: NDArray[np.uint8],
+    moves: NDArray[np.uint8],
+    settings: Settings,
+    threads: int,
+    advice: _Advice,
+) -> tuple[list[tuple[int, float | None, float | None]], float | None]:
+    """Each move's grade, loss and share lost, and the accuracy."""
+
+@final
+class Network:
+    """An n-tuple network."""
+
+    def __new__(cls, shape: tuple[int, int], tuples: str | None, weights: _Weights) -> Network: ...
+    @staticmethod
+    def open(path: _Path) -> Network: ...
+    def save(self, path: _Path) -> None: ...
+    def describe(self) -> tuple[tuple[int, int], list[list[int]]]: ...
+    def odds(self) -> _Weights: ...
+    def weights(self, index: int) -> NDArray[np.float32]: ...
+    def values(self, array: NDArray[np.uint8], values: NDArray[np.float32]) -> None: ...
+    def update(self, array: NDArray[np.uint8], changes: NDArray[np.float32]) -> None: ...
+    def train(
+        self, starts: NDArray[np.uint8], settings: dict[str, Any]
+    ) -> list[tuple[int, int, float, float, list[tuple[int, float]]]]: ...

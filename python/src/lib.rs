@@ -12,6 +12,7 @@ mod games;
 mod hints;
 mod interrupt;
 mod lookahead;
+mod networks;
 mod state;
 mod tables;
 mod tiles;
@@ -28,9 +29,11 @@ mod _native {
     #[pymodule_export]
     use crate::games::Games;
     #[pymodule_export]
-    use crate::hints::{Endgames, Settings, hint, hints};
+    use crate::hints::{Endgames, Settings, hint, hints, review};
     #[pymodule_export]
     use crate::lookahead::expectimax;
+    #[pymodule_export]
+    use crate::networks::Network;
     #[pymodule_export]
     use crate::tables::Table;
     #[pymodule_export]

@@ -35,7 +35,7 @@ def test_only_numpy_is_needed():
 
 
 def test_the_training_example_beats_random_play():
-    report = python(str(ROOT / "examples" / "train.py"), "1500")
+    report = python(str(ROOT / "examples" / "train.py"), "500")
     assert int(re.findall(r"mean score (\d+)", report)[-1]) > 4 * 1100
     alone, searched = map(int, re.findall(r"^with .*: (\d+)", report, re.MULTILINE))
     assert searched > 1.3 * alone

@@ -5,4 +5,5 @@
 
 pub mod dice;
 pub mod formation;
+pub mod network;
 pub mod tiles;

@@ -6,6 +6,6 @@ pub mod lock;
 pub mod memory;
 pub(crate) mod once;
 pub mod plural;
-#[cfg(feature = "tablebase")]
+#[cfg(any(feature = "network", feature = "tablebase"))]
 pub mod replace;
 pub mod workers;

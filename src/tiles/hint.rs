@@ -4,6 +4,8 @@ use crate::tiles::boards::OverflowError;
 #[cfg(feature = "tablebase")]
 use crate::tiles::endgames::EndgameError;
 use crate::tiles::limits::Stop;
+#[cfg(feature = "network")]
+use crate::tiles::network::NetworkError;
 #[cfg(feature = "tablebase")]
 use crate::tiles::tablebase::{FileError, Probe};
 use crate::{Cell, Direction};
@@ -82,6 +84,10 @@ pub enum HintError {
     #[cfg(feature = "tablebase")]
     #[error(transparent)]
     Endgames(#[from] EndgameError),
+    /// The board does not suit the player's network.
+    #[cfg(feature = "network")]
+    #[error(transparent)]
+    Network(#[from] NetworkError),
 }
 
 impl Hint {

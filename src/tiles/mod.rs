@@ -25,11 +25,16 @@ pub mod tablebase;
 #[cfg(feature = "tablebase")]
 mod endgames;
 
+#[cfg(feature = "network")]
+pub mod network;
+
 mod hint;
 
 mod expectimax;
 
 mod player;
+
+mod review;
 
 pub use best_tile::{Outcome, Progress, Solver, Statistics, best_tile};
 pub(crate) use boards::tile::checked_bit_length;
@@ -45,3 +50,4 @@ pub use game::{Batch, BatchError, BatchGame, Game, ReplayError, StepAllError, Tu
 pub use hint::{Hint, HintError, Meaning, Source};
 pub use limits::{Limits, Stop};
 pub use player::Player;
+pub use review::{Grade, Verdict};

@@ -10,6 +10,8 @@ use crate::tiles::endgames::Endgames;
 use crate::tiles::expectimax::{DEFAULT_EFFORT, Expectimax};
 use crate::tiles::hint::{Hint, HintError};
 use crate::tiles::limits::{Limits, Stop};
+#[cfg(feature = "network")]
+use crate::tiles::network::Network;
 #[cfg(feature = "tablebase")]
 use crate::tiles::tablebase::{ProbeError, Table};
 
@@ -17,7 +19,7 @@ use crate::tiles::tablebase::{ProbeError, Table};
 ///
 /// 1. each exact table that it was given, if the board fits and some move has a chance;
 /// 2. the endgame tables, if it was given those;
-/// 3. the built-in [`Expectimax`].
+/// 3. [`Expectimax`], with its network if it was given one, and otherwise the built-in evaluation.
 ///
 /// It stays on the calling thread. Keep one from move to move, and give each thread its own. Unless it
 /// is stopped or thinks for a set time, a hint depends only on the board and the settings.
@@ -33,13 +35,16 @@ use crate::tiles::tablebase::{ProbeError, Table};
 /// assert_eq!((hint.best, hint.meaning), (Some(Direction::Left), Meaning::Order));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Player {
     search: Expectimax<'static, Board>,
     odds: Option<SpawnOdds>,
-    effort: u64,
+    effort: Option<u64>,
+    depth: Option<u8>,
     think: Option<Duration>,
     limits: Limits,
+    #[cfg(feature = "network")]
+    network: Option<Arc<Network>>,
     #[cfg(feature = "tablebase")]
     tables: Vec<Arc<Table>>,
     #[cfg(feature = "tablebase")]
@@ -53,21 +58,29 @@ impl Player {
     }
 
     /// Sets the tiles that spawn. A table that was built for others is then left out. By default they
-    /// are those of its first table, or with none the real game's.
+    /// are those of its first table, or else of its network, or else the real game's.
     pub fn odds(&mut self, odds: SpawnOdds) -> &mut Self {
         self.odds = Some(odds);
         self
     }
 
-    /// Sets the search's budget of nodes, as [`Expectimax::effort`] does.
+    /// Sets the search's budget of nodes, as [`Expectimax::effort`] does. With a network, whose nodes are slower, the
+    /// default is 2,000.
     pub fn effort(&mut self, nodes: u64) -> &mut Self {
-        (self.effort, self.think) = (nodes, None);
+        (self.effort, self.depth, self.think) = (Some(nodes), None, None);
+        self
+    }
+
+    /// Looks past this many spawns, in place of an effort. With 0 and a network, a move is worth its reward plus the
+    /// value of its afterstate.
+    pub fn depth(&mut self, spawns: u8) -> &mut Self {
+        (self.effort, self.depth, self.think) = (None, Some(spawns), None);
         self
     }
 
     /// Searches each board for this long, in place of an effort. That does not count as being stopped.
     pub fn think(&mut self, time: Duration) -> &mut Self {
-        (self.effort, self.think) = (u64::MAX, Some(time));
+        (self.effort, self.depth, self.think) = (Some(u64::MAX), None, Some(time));
         self
     }
 
@@ -106,7 +119,7 @@ impl Player {
     ///
     /// # Errors
     ///
-    /// If the board has a tile of 1, or a table cannot be read.
+    /// If the board has a tile of 1 or another shape than the network, or a table cannot be read.
     pub fn best_move(&mut self, board: &impl TileBoard) -> Result<Hint, HintError> {
         let (mut limits, mut is_thinking) = (self.limits.clone(), false);
         if let Some(time) = self.think.filter(|&time| limits.time.is_none_or(|most| time <= most)) {
@@ -117,26 +130,56 @@ impl Player {
         Ok(Hint { stopped, ..hint })
     }
 
+    /// The odds, and the effort, that hold where none was set.
+    fn defaults(&self) -> (SpawnOdds, u64) {
+        #[cfg(feature = "network")]
+        if let Some(network) = &self.network {
+            return (network.odds(), NETWORK_EFFORT);
+        }
+        (SpawnOdds::default(), DEFAULT_EFFORT)
+    }
+
+    fn search(
+        &mut self,
+        board: &Board,
+        odds: SpawnOdds,
+        limits: Limits,
+    ) -> Result<Hint, HintError> {
+        let effort = self.effort.unwrap_or(self.defaults().1);
+        self.search.odds(odds).effort(effort).limits(limits);
+        self.depth.map(|spawns| self.search.depth(spawns));
+        self.search_as_set(board)
+    }
+
+    fn search_as_set(&mut self, board: &Board) -> Result<Hint, HintError> {
+        #[cfg(feature = "network")]
+        if let Some(network) = &self.network
+            && board.cells().all(|(_, tile)| tile != 1)
+        {
+            network.value(board)?;
+        }
+        self.search.best_move(board)
+    }
+
     #[cfg(not(feature = "tablebase"))]
     fn choose(&mut self, board: &Board, limits: Limits) -> Result<Hint, HintError> {
-        let odds = self.odds.unwrap_or_default();
-        self.search.odds(odds).effort(self.effort).limits(limits).best_move(board)
+        self.search(board, self.odds.unwrap_or(self.defaults().0), limits)
     }
 }
 
-impl Default for Player {
-    fn default() -> Self {
-        Self {
-            search: Expectimax::new(),
-            odds: None,
-            effort: DEFAULT_EFFORT,
-            think: None,
-            limits: Limits::default(),
-            #[cfg(feature = "tablebase")]
-            tables: Vec::new(),
-            #[cfg(feature = "tablebase")]
-            endgames: None,
-        }
+/// About a millisecond a move.
+#[cfg(feature = "network")]
+const NETWORK_EFFORT: u64 = 2000;
+
+#[cfg(feature = "network")]
+impl Player {
+    /// Makes the search evaluate by a network, alone or between the tables. Its values are then the score to come.
+    pub fn network(&mut self, network: Arc<Network>) -> &mut Self {
+        self.network = Some(network.clone());
+        // The board is checked before each search.
+        let value = move |board: &Board| network.value(board).map_or(f64::NAN, f64::from);
+        self.search = Expectimax::with_value_function(value);
+        self
     }
 }
 
@@ -158,10 +201,10 @@ impl Player {
 
     fn choose(&mut self, board: &Board, limits: Limits) -> Result<Hint, HintError> {
         let odds_of = |table: &Arc<Table>| table.formation().odds();
-        let odds = self.odds.or(self.tables.first().map(odds_of)).unwrap_or_default();
+        let odds = self.odds.or(self.tables.first().map(odds_of)).unwrap_or(self.defaults().0);
         let is_served = Endgames::serve(board.rows(), board.columns(), odds);
         let endgames = self.endgames.as_ref().filter(|_| is_served);
-        let search = self.search.odds(odds).effort(self.effort).for_endgames(endgames.is_some());
+        self.search.for_endgames(endgames.is_some());
 
         for (index, table) in self.tables.iter().enumerate() {
             if odds_of(table) != odds {
@@ -175,19 +218,19 @@ impl Player {
                 Err(ProbeError::Stopped(stop)) => stop,
             };
             // The time may be used up, but on a table's small board this effort takes milliseconds.
-            search.effort(self.effort.min(DEFAULT_EFFORT)).limits(Limits { time: None, ..limits });
-            return Ok(Hint { stopped: Some(stop), ..search.best_move(board)? });
+            let effort = self.effort.unwrap_or(u64::MAX).min(self.defaults().1);
+            self.search.odds(odds).effort(effort).limits(Limits { time: None, ..limits });
+            return Ok(Hint { stopped: Some(stop), ..self.search_as_set(board)? });
         }
 
-        search.limits(limits);
         let Some(found) = endgames.map(|tables| tables.probe(board)).transpose()?.flatten() else {
-            return search.best_move(board);
+            return self.search(board, odds, limits);
         };
         let hint = Hint::from(found.probe);
         if found.choices.len() < 2 {
             return Ok(hint);
         }
-        let search @ Hint { nodes, stopped, .. } = search.best_move(board)?;
+        let search @ Hint { nodes, stopped, .. } = self.search(board, odds, limits)?;
         let better = |best, next| if search.value(next) > search.value(best) { next } else { best };
         Ok(Hint { best: found.choices.iter().reduce(better), nodes, stopped, ..hint })
     }

@@ -45,7 +45,10 @@ fn the_learner_learns_and_its_network_searches() {
     let mean = |line: &str| line.split("mean score ").nth(1)?.split(',').next()?.parse().ok();
     let means: Vec<u64> = report.lines().filter_map(mean).collect();
     // Random play scores about 1100.
-    assert!(means.len() == 3 && means[0] > 5000 && means.is_sorted(), "{report}");
+    assert!(
+        means.len() == 3 && means[0] > 5000 && means[0] < means[1] && means[1] < means[2],
+        "{report}"
+    );
 }
 
 #[test]

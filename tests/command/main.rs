@@ -10,6 +10,7 @@ mod generate;
 mod manual;
 mod pictures;
 mod play;
+mod review;
 mod run;
 #[cfg(target_os = "linux")]
 mod short;
@@ -17,3 +18,4 @@ mod solve;
 #[cfg(target_os = "linux")]
 mod stopping;
 mod table;
+mod train;

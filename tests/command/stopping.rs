@@ -146,6 +146,20 @@ fn a_hint_is_interrupted() {
 }
 
 #[test]
+fn an_interrupted_training_saves_what_it_has_learnt() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let arguments = words("train --size 2x2 --games 999999999999 --seed 1 --json --save");
+    let mut running = start("", &[&arguments[..], &[file.path().to_str().unwrap()]].concat(), None);
+    running.read_line();
+    assert_eq!(
+        running.interrupt("INT").1,
+        "slideroll: interrupted: what has been learnt is saved\n"
+    );
+    let network = slideroll::tiles::network::Network::open(&file).unwrap();
+    assert!(network.weights(0).unwrap().iter().any(|&weight| weight > 1.0));
+}
+
+#[test]
 fn an_interrupted_build_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table");

@@ -9,6 +9,8 @@ mod guest;
 mod layers;
 mod lookahead;
 mod move_values;
+mod network_values;
+mod networks;
 mod playing;
 mod probes;
 mod property;

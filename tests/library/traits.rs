@@ -27,6 +27,8 @@ const _: &[()] = &[
     error::<tiles::BoardError>(),
     error::<tiles::EndgameError>(),
     error::<tiles::LookaheadError>(),
+    shared::<(tiles::network::Network, tiles::network::Trainer, tiles::Verdict)>(),
+    error::<tiles::network::NetworkError>(),
     error::<tiles::OddsError>(),
     error::<tiles::OverflowError>(),
     error::<tiles::ReplayError>(),

@@ -3,10 +3,12 @@
 mod dice;
 mod hint;
 mod judge;
+mod review;
 mod selfplay;
 mod shared;
 mod table;
 mod tiles;
+mod train;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -48,6 +50,10 @@ enum Command {
     Hint(hint::Flags),
     /// Play whole games with the player that gives the hints
     Selfplay(selfplay::Flags),
+    /// Say where a recorded game was lost
+    Review(review::Flags),
+    /// Train an n-tuple network, for hint --network
+    Train(train::Flags),
     /// Solve a small board or an endgame formation exactly, for hint --table
     Table(Box<table::Flags>),
     /// Find the smallest input that breaks your solution
@@ -86,6 +92,8 @@ fn run(out: &mut Output) -> Result<Status, Failure> {
         Command::Dice(arguments) => dice::run(&arguments, out),
         Command::Hint(arguments) => hint::run(&arguments, out),
         Command::Selfplay(arguments) => selfplay::run(&arguments, out),
+        Command::Review(arguments) => review::run(&arguments, out),
+        Command::Train(arguments) => train::run(&arguments, out),
         Command::Table(arguments) => table::run(&arguments, out),
         Command::Check(arguments) => check::run(&arguments, out),
         Command::Generate(arguments) => generate::run(&arguments, out),

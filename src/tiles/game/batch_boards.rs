@@ -100,7 +100,7 @@ pub(super) fn ensure_room(count: usize, bytes_each: usize) -> Result<(), BatchEr
 
 /// Wang Yi's generator, version 4.2. Stored games lean on it, so no dependency may change it.
 #[inline(always)]
-fn wyrand(state: &mut u64) -> u64 {
+pub(crate) fn wyrand(state: &mut u64) -> u64 {
     *state = state.wrapping_add(0x2d35_8dcc_aa6c_78a5);
     let product = u128::from(*state) * u128::from(*state ^ 0x8bb8_4b93_962e_acc9);
     product as u64 ^ (product >> u64::BITS) as u64

@@ -27,7 +27,7 @@ pub struct Flags {
     #[arg(long)]
     pub stream: bool,
     /// Search each board for this long, instead of by an effort
-    #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds, conflicts_with = "effort")]
+    #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds, conflicts_with_all = ["effort", "depth"])]
     pub think: Option<Duration>,
     /// Stop searching after this long, print the best moves so far, and exit with 3
     #[arg(long, value_name = "SECONDS", value_parser = notation::parse_seconds)]

@@ -5,18 +5,18 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use slideroll::Direction;
 use slideroll::support::plural;
-use slideroll::tiles::{self, Board, HintError, Meaning, Player, Source, Stop, TileBoard};
+use slideroll::tiles::{self, Board, Player, Source, Stop, TileBoard};
 
 use super::flags::Flags;
 use crate::shared::exit::{Failure, Status};
 use crate::shared::player::Players;
-use crate::shared::{input, signals};
+use crate::shared::{input, json, signals};
 
 #[derive(Serialize)]
 pub struct Answer {
     #[serde(rename = "move")]
     pub best: Option<char>,
-    values: Values,
+    values: json::Values,
     nodes: u64,
     pub stopped: bool,
     source: &'static str,
@@ -26,26 +26,12 @@ pub struct Answer {
     board: Vec<Vec<u64>>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "UPPERCASE")]
-struct Values {
-    l: Option<f64>,
-    u: Option<f64>,
-    r: Option<f64>,
-    d: Option<f64>,
-}
-
 impl Answer {
     fn new(board: &Board, hint: &tiles::Hint) -> Self {
-        let [l, u, r, d] = hint.values;
-        let (meaning, goal) = match hint.meaning {
-            Meaning::Chance { goal } => ("chance", Some(goal)),
-            Meaning::Score => ("score", None),
-            _ => ("order", None),
-        };
+        let (meaning, goal) = json::meaning(hint.meaning);
         Self {
             best: hint.best.map(Direction::letter),
-            values: Values { l, u, r, d },
+            values: hint.values.into(),
             nodes: hint.nodes,
             stopped: hint.stopped.is_some(),
             source: if hint.source == Source::Table { "table" } else { "search" },
@@ -86,7 +72,8 @@ impl<'a> Hinter<'a> {
         board: &Board,
         time_limit: Option<Duration>,
     ) -> Result<Result<Answer, Refusal>, Failure> {
-        if let Some(why) = input::refusal(board).or_else(|| self.players.misfit(board)) {
+        let refusal = input::refusal(board).or_else(|| self.players.other_shape(board));
+        if let Some(why) = refusal.or_else(|| self.players.misfit(board)) {
             return Ok(Err(why));
         }
         let taken = self.time_taken();
@@ -99,12 +86,7 @@ impl<'a> Hinter<'a> {
         }
         let hint =
             signals::stopping_by_itself(|| self.player.time_limit(time_limit).best_move(board));
-        let hint = hint.map_err(|error| match error {
-            HintError::Table { index, cause, .. } => {
-                Failure::in_file(&self.arguments.table[index], cause)
-            }
-            _ => error.into(),
-        })?;
+        let hint = hint.map_err(|error| self.players.failure(error))?;
         self.cut_short += usize::from(hint.stopped.is_some());
         self.first_stop = self.first_stop.or(hint.stopped);
         Ok(Ok(Answer::new(board, &hint)))

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use slideroll::tiles::{Board, Game, HintError, SpawnOdds, TileBoard};
+use slideroll::tiles::{Board, Game, HintError, TileBoard};
 
 use super::record::Moves;
 use crate::shared::player::Players;
@@ -15,7 +15,8 @@ use crate::shared::signals;
 pub struct Settings<'a> {
     /// If it is empty, two tiles spawn on it.
     pub start: Board,
-    pub odds: SpawnOdds,
+    /// A game ends at this tile.
+    pub until: u64,
     pub seed: u64,
     pub players: Players<'a>,
     pub is_recorded: bool,
@@ -38,12 +39,14 @@ pub struct Played {
 pub fn play(settings: &Settings<'_>, number: u64) -> Result<Option<Played>, HintError> {
     let (rng, started) = (&mut random_stream(settings.seed, number), Instant::now());
     let mut game = match settings.start.clone() {
-        empty if empty.largest_tile() == 0 => Game::start(empty, settings.odds, rng),
-        board => Game::resume(board, 0, settings.odds),
+        empty if empty.largest_tile() == 0 => Game::start(empty, settings.players.odds, rng),
+        board => Game::resume(board, 0, settings.players.odds),
     };
     let mut record = settings.is_recorded.then(|| Moves { start: game.clone(), steps: Vec::new() });
     let (mut player, mut moves) = (settings.players.player(), 0);
-    while let Some(best) = player.best_move(game.board())?.best {
+    while game.board().largest_tile() < settings.until
+        && let Some(best) = player.best_move(game.board())?.best
+    {
         if signals::is_cancelled() {
             return Ok(None);
         }

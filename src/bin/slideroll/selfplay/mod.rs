@@ -22,7 +22,7 @@ use crate::shared::files::OutputFile;
 use crate::shared::input::BoardFlags;
 use crate::shared::output::Output;
 use crate::shared::player::{PlayerFlags, Players};
-use crate::shared::{console, input, json, parallel, random, signals};
+use crate::shared::{console, input, json, notation, parallel, random, signals};
 
 /// The built-in evaluation is slow past this.
 const LONGEST_SIDE: usize = 8;
@@ -33,7 +33,7 @@ Examples:
   slideroll selfplay --games 4
   slideroll selfplay --size 3x3 --games 100 --seed 1 --effort 10000 --json
   slideroll selfplay --endgames tables --from '16384 8192 4096 . / 2048 1024 . . / . . . . / . . . 2'")]
-#[command(mut_arg("size", |size| size.help("The board: a side or ROWSxCOLUMNS, up to 8x8 [default: 4x4]")))]
+#[command(mut_arg("size", |size| size.help("The board: a side or ROWSxCOLUMNS, up to 8x8 [default: 4x4, or that of the network]")))]
 pub struct Flags {
     /// Start from this board, written out or in a file
     #[arg(long, value_name = "BOARD")]
@@ -43,6 +43,9 @@ pub struct Flags {
     /// The number of games
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     pub games: u32,
+    /// End a game once it has this tile, as for a rate of wins
+    #[arg(long, value_name = "TILE", value_parser = notation::parse_tile)]
+    pub until: Option<u64>,
     /// The same seed gives the same games [default: a new one]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
@@ -60,13 +63,17 @@ pub struct Flags {
 }
 
 pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
-    let (start, mut players) = (start(arguments)?, Players::new(&arguments.player, &[])?);
-    let mut record =
-        arguments.record.as_deref().map(|path| open_record(path, arguments)).transpose()?;
+    let mut players = Players::new(&arguments.player, &[])?;
+    let start = start(arguments, &players)?;
+    let mut record = arguments
+        .record
+        .as_deref()
+        .map(|path| open_record(path, arguments, &players))
+        .transpose()?;
     players.prepare_for(&start, arguments.threads)?;
     let settings = &Settings {
         start,
-        odds: arguments.player.odds,
+        until: arguments.until.unwrap_or(u64::MAX),
         seed: random::seed_or_new(arguments.seed),
         players,
         is_recorded: record.is_some(),
@@ -81,7 +88,7 @@ pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
     let take = |finished: Option<(u64, Result<Played, HintError>)>| {
         progress.set_message(format!("{} moves", HumanCount(settings.moves_made.load(Relaxed))));
         let Some((index, game)) = finished else { return Ok(()) };
-        let mut game = game?;
+        let mut game = game.map_err(|error| settings.players.failure(error))?;
         if let Some((moves, record)) = game.record.take().zip(record.as_mut()) {
             record.add(|file| moves.write(index, file))?;
         }
@@ -111,30 +118,33 @@ pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
     Ok(Status::Done)
 }
 
-fn open_record<'a>(path: &'a Path, arguments: &Flags) -> Result<OutputFile<'a>, Failure> {
+fn open_record<'a>(
+    path: &'a Path,
+    arguments: &Flags,
+    players: &Players<'_>,
+) -> Result<OutputFile<'a>, Failure> {
     let is_board =
         |from: &Path| input::is_the_input(path, (from != Path::new("-")).then_some(from));
     if arguments.from.as_deref().is_some_and(is_board) {
         return Err(Failure::new("--record would overwrite the board of --from"));
     }
-    let listed = arguments.player.endgames.iter().flat_map(std::fs::read_dir).flatten().flatten();
-    let mut tables =
-        listed.map(|entry| entry.path()).filter(|file| file.extension() == Some("table".as_ref()));
-    if tables.any(|table| input::is_the_input(path, Some(&table))) {
-        return Err(Failure::new("--record would overwrite a table of --endgames"));
+    if players.reads(path) {
+        return Err(Failure::new("--record would overwrite a table of --endgames, or the network"));
     }
     OutputFile::open(path)
 }
 
-fn start(arguments: &Flags) -> Result<Board, Failure> {
-    let (rows, columns) = arguments.boards.size.unwrap_or((4, 4));
+fn start(arguments: &Flags, players: &Players<'_>) -> Result<Board, Failure> {
+    let (rows, columns) = arguments.boards.size.or(players.network_size()).unwrap_or((4, 4));
+    let mut options = arguments.boards.options(Layout::Plain);
+    players.add_tables(&mut options);
     let (flag, board) = match &arguments.from {
-        Some(argument) => (
-            "--from",
-            Some(input::start_position(argument, &arguments.boards.options(Layout::Plain))?),
-        ),
+        Some(argument) => ("--from", Some(input::start_position(argument, &options)?)),
         None => ("--size", Board::new(rows, columns).ok()),
     };
+    if let Some(why) = board.as_ref().and_then(|board| players.other_shape(board)) {
+        return Err(Failure::new(format_args!("{flag}: the board {why}")));
+    }
     board
         .filter(|board| board.rows().max(board.columns()) <= LONGEST_SIDE)
         .ok_or_else(|| Failure::new(format_args!("{flag}: the sides are 1 to {LONGEST_SIDE}")))

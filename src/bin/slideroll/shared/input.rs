@@ -182,11 +182,11 @@ pub fn compare_answer(file: Option<&Path>, stated: &[StatedAnswer], case: usize,
 }
 
 /// The file, unless it is standard input.
-fn named(file: Option<&Path>) -> Option<&Path> {
+pub fn named(file: Option<&Path>) -> Option<&Path> {
     file.filter(|&path| path != Path::new("-"))
 }
 
-fn name(file: Option<&Path>) -> &Path {
+pub fn name(file: Option<&Path>) -> &Path {
     named(file).unwrap_or(Path::new("<stdin>"))
 }
 
@@ -197,6 +197,15 @@ fn open(file: Option<&Path>) -> Result<Box<dyn Read>, Failure> {
     })
 }
 
+/// Tells someone at a terminal how to end the input.
+pub fn open_asking(file: Option<&Path>) -> Result<Box<dyn Read>, Failure> {
+    if named(file).is_none() && io::stdin().is_terminal() {
+        let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+        console::say(format_args!("type or paste the input, then press {key}"));
+    }
+    open(file)
+}
+
 /// `flags` are those for input that the command has.
 pub fn read_and_warn<T>(
     file: Option<&Path>,
@@ -204,11 +213,7 @@ pub fn read_and_warn<T>(
     reader: impl FnOnce(Box<dyn Read>) -> Result<Input<T>, ReadError>,
 ) -> Result<Input<T>, Failure> {
     let name = name(file);
-    if named(file).is_none() && io::stdin().is_terminal() {
-        let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
-        console::say(format_args!("type or paste the input, then press {key}"));
-    }
-    let input = reader(open(file)?).map_err(|error| match error.source() {
+    let input = reader(open_asking(file)?).map_err(|error| match error.source() {
         Some(cause) => Failure::in_file(name, cause),
         None => Failure::in_file(name, advised(&error, flags)),
     })?;

@@ -64,6 +64,13 @@ pub fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
         .ok_or("expected a side, such as 4, or ROWSxCOLUMNS, such as 4x5")
 }
 
+pub fn parse_tile(text: &str) -> Result<u64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|tile: &u64| tile.is_power_of_two() && *tile > 1)
+        .ok_or("expected a tile, such as 2048")
+}
+
 pub fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
     Some(parse_seconds(text)?)
         .filter(|timeout| !timeout.is_zero())

@@ -1,30 +1,37 @@
 //! The built-in player, as the flags set it up.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use indicatif::HumanBytes;
 use slideroll::support::memory;
 use slideroll::text::Options;
+use slideroll::tiles::network::Network;
 use slideroll::tiles::tablebase::{BuildError, Table};
 use slideroll::tiles::{Board, EndgameError, Endgames, HintError, Player, SpawnOdds, TileBoard};
 
 use crate::shared::exit::Failure;
-use crate::shared::{building, console, notation, signals};
+use crate::shared::{building, console, input, notation, signals};
 
 /// The move tables and the evaluation's, which abort if they are refused.
 const TABLE_BYTES: usize = 12 << 20;
 
 #[derive(Args)]
 pub struct PlayerFlags {
-    /// The budget of nodes for a move; roomy boards take less [default: 150000]
+    /// The budget of nodes for a move; roomy boards take less [default: 150000, or 2000 with --network]
     #[arg(long, value_name = "NODES")]
     pub effort: Option<u64>,
-    /// The tiles that spawn, each with a weight
-    #[arg(long, value_name = "TILE:WEIGHT,...", value_parser = notation::parse_odds, default_value = "2:9,4:1")]
-    pub odds: SpawnOdds,
+    /// Look past this many spawns, instead of by an effort
+    #[arg(long, value_name = "N", conflicts_with = "effort")]
+    pub depth: Option<u8>,
+    /// Evaluate by this file of `slideroll train`, or of TDL2048 if it ends in .w
+    #[arg(long, value_name = "FILE")]
+    pub network: Option<PathBuf>,
+    /// The tiles that spawn, each with a weight [default: 2:9,4:1, or those of the network]
+    #[arg(long, value_name = "TILE:WEIGHT,...", value_parser = notation::parse_odds)]
+    pub odds: Option<SpawnOdds>,
     /// The most memory for the work on a board, in MiB or with K, M or G [default: 64]
     #[arg(long, value_name = "SIZE", value_parser = notation::parse_memory)]
     pub memory: Option<usize>,
@@ -37,37 +44,77 @@ pub struct PlayerFlags {
 pub struct Players<'a> {
     arguments: &'a PlayerFlags,
     /// Those of the first table, if there is one.
-    odds: SpawnOdds,
+    pub odds: SpawnOdds,
+    pub network: Option<Arc<Network>>,
+    paths: &'a [PathBuf],
     tables: Vec<Arc<Table>>,
     endgames: Option<Arc<Endgames>>,
     has_warned: bool,
 }
 
 impl<'a> Players<'a> {
-    pub fn new(arguments: &'a PlayerFlags, tables: &[PathBuf]) -> Result<Self, Failure> {
+    pub fn new(arguments: &'a PlayerFlags, paths: &'a [PathBuf]) -> Result<Self, Failure> {
         let refused = || Failure::new("there is not enough memory for the player's tables");
         memory::has_room(TABLE_BYTES).then_some(()).ok_or_else(refused)?;
         let open = |path: &PathBuf| {
             Table::open(path).map(Arc::new).map_err(|error| Failure::in_file(path, error))
         };
-        let tables: Vec<_> = tables.iter().map(open).collect::<Result<_, _>>()?;
-        let odds = tables.first().map_or(arguments.odds, |table| table.formation().odds());
-        Ok(Self { arguments, odds, tables, endgames: None, has_warned: false })
+        let tables: Vec<_> = paths.iter().map(open).collect::<Result<_, _>>()?;
+        let network = arguments.network.as_deref().map(open_network).transpose()?.map(Arc::new);
+        let odds = tables.first().map(|table| table.formation().odds()).or(arguments.odds);
+        let odds = odds.or(network.as_ref().map(|network| network.odds())).unwrap_or_default();
+        Ok(Self { arguments, odds, network, paths, tables, endgames: None, has_warned: false })
     }
 
-    /// Lets boards be written as for the exact tables.
+    /// Lets boards be written as for the exact tables and the network.
     pub fn add_tables(&self, options: &mut Options) {
         self.tables.iter().for_each(|table| _ = options.add_table(table));
+        options.other_sizes.extend(self.network_size());
     }
 
-    /// Whoever gives exact tables and no endgames expects each board to fit one. This says why a
+    pub fn network_size(&self) -> Option<(usize, usize)> {
+        self.network.as_ref().map(|network| (network.rows(), network.columns()))
+    }
+
+    /// Why the network cannot value a board, as words that follow "the board".
+    pub fn other_shape(&self, board: &Board) -> Option<String> {
+        let (rows, columns) =
+            self.network_size().filter(|&size| size != (board.rows(), board.columns()))?;
+        Some(format!(
+            "is {}x{}, but the network is for {rows}x{columns}",
+            board.rows(),
+            board.columns()
+        ))
+    }
+
+    /// Names the table that an error is about.
+    pub fn failure(&self, error: HintError) -> Failure {
+        match error {
+            HintError::Table { index, cause, .. } => Failure::in_file(&self.paths[index], cause),
+            HintError::Endgames(cause) => cause.into(),
+            _ => Failure::new(error),
+        }
+    }
+
+    /// Whether writing to a file would overwrite one that the players read.
+    pub fn reads(&self, path: &Path) -> bool {
+        let listed = self.arguments.endgames.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let endgames = listed
+            .map(|entry| entry.path())
+            .filter(|file| file.extension() == Some("table".as_ref()));
+        let mut all = endgames.chain(self.paths.iter().chain(&self.arguments.network).cloned());
+        all.any(|file| input::is_the_input(path, Some(&file)))
+    }
+
+    /// Whoever gives exact tables and neither endgames nor a network expects each board to fit one. This says why a
     /// board does not, as words that follow "the board".
     pub fn misfit(&self, board: &Board) -> Option<String> {
         let why = |table: &Arc<Table>| {
             Some(format!("the table of {}: {}", table.formation(), table.misfit(board)?))
         };
         let reasons: Vec<_> = self.tables.iter().map(why).collect::<Option<_>>()?;
-        let is_expected = !reasons.is_empty() && self.arguments.endgames.is_none();
+        let is_expected =
+            !reasons.is_empty() && self.arguments.endgames.is_none() && self.network.is_none();
         is_expected.then(|| format!("does not fit {}", reasons.join("; nor ")))
     }
 
@@ -110,6 +157,8 @@ impl<'a> Players<'a> {
         if let Some(nodes) = self.arguments.effort {
             player.effort(nodes);
         }
+        self.arguments.depth.map(|spawns| player.depth(spawns));
+        self.network.clone().map(|network| player.network(network));
         if let Some(bytes) = self.arguments.memory {
             player.memory_limit(bytes);
         }
@@ -132,11 +181,6 @@ impl From<EndgameError> for Failure {
     }
 }
 
-impl From<HintError> for Failure {
-    fn from(error: HintError) -> Self {
-        match error {
-            HintError::Endgames(cause) => cause.into(),
-            _ => Self::new(error),
-        }
-    }
+pub fn open_network(path: &Path) -> Result<Network, Failure> {
+    Network::open(path).map_err(|error| Failure::in_file(path, error))
 }
