@@ -72,7 +72,7 @@ pub fn move_values_among(
             Some(0.0)
         } else {
             let reward = if rules.goal.is_none() { reward as f64 } else { 0.0 };
-            Some(reward + value_before_spawn(&after, drawings, memo))
+            Some(reward + value_before_spawn(&after, rules, drawings, memo))
         }
     })
 }
@@ -81,14 +81,22 @@ fn cells(board: &[Vec<u64>]) -> impl Iterator<Item = (usize, usize)> + Clone {
     (0..board.len()).flat_map(|row| (0..board[row].len()).map(move |column| (row, column)))
 }
 
-fn value_before_spawn(board: &[Vec<u64>], drawings: &[Rules<'_>], memo: &mut Memo) -> f64 {
-    if let Some(&value) = memo.get(board) {
+fn value_before_spawn(
+    board: &[Vec<u64>],
+    rules: &Rules<'_>,
+    drawings: &[Rules<'_>],
+    memo: &mut Memo,
+) -> f64 {
+    // Large tiles never merge, so which stands where does not matter.
+    let mut key = board.to_vec();
+    rules.locked.iter().for_each(|&(row, column)| key[row][column] = u64::MAX);
+    if let Some(&value) = memo.get(&key) {
         return value;
     }
     let empty: Vec<_> = cells(board).filter(|&(row, column)| board[row][column] == 0).collect();
     let mut mean = 0.0;
     for &(row, column) in &empty {
-        for &(tile, probability) in drawings[0].spawns {
+        for &(tile, probability) in rules.spawns {
             let mut spawned = board.to_vec();
             spawned[row][column] = tile;
             let best = move_values_among(&spawned, drawings, memo)
@@ -98,6 +106,6 @@ fn value_before_spawn(board: &[Vec<u64>], drawings: &[Rules<'_>], memo: &mut Mem
             mean += probability * best / empty.len() as f64;
         }
     }
-    memo.insert(board.to_vec(), mean);
+    memo.insert(key, mean);
     mean
 }

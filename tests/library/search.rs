@@ -172,7 +172,7 @@ fn a_reused_solver_does_not_allocate() {
         let allocations = allocation_counter::measure(|| {
             assert_eq!(solver.best_tile(&board, moves).best_tile, first.best_tile);
         });
-        assert_eq!(allocations.count_total, 0);
+        assert_eq!(allocations.count_total, 0, "{moves} moves");
     }
 }
 

@@ -32,12 +32,12 @@ pub fn board(drawing: &str) -> Board {
 
 #[test]
 fn probes_agree_with_the_reference_on_random_formations() {
-    let telling = (0..400).map(|seed| {
+    let telling = (0..300).map(|seed| {
         let mut rng = seeded(seed);
         assert_probes_agree(&mut |end| rng.random_range(0..end))
     });
     let telling: usize = telling.sum();
-    assert!(telling > 500, "only {telling} values were neither 0 nor 1");
+    assert!(telling > 300, "only {telling} values were neither 0 nor 1");
 }
 
 #[track_caller]

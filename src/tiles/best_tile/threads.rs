@@ -48,6 +48,10 @@ impl Helpers {
     /// Runs `work` on this thread and on any helpers that come, and waits for those.
     /// Afterwards nothing holds `work`. A helper's panic goes on in this thread.
     pub(super) fn run(self, work: impl Fn() + Send + Sync + 'static) {
+        // Either way of sharing allocates, which a search on one thread must not.
+        if self.count() == 0 {
+            return work();
+        }
         if let Self::Own(count) = self {
             with_helpers(count, &work, |started| {
                 // A new thread is often queued behind its parent, so the parent gives way to each.
