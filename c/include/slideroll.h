@@ -379,7 +379,7 @@ enum SliderollStatus slideroll_player_hint_with_meaning(struct SliderollPlayer *
 void slideroll_player_free(struct SliderollPlayer *player);
 
 // Opens the tables in a folder. With `build`, those that are missing or damaged are built on that many
-// threads, or with 0 on all cores: 1.2 GB, and a minute of processor time. Without, nothing is written.
+// threads, or with 0 on all cores: 1.2 GB, and a few minutes of processor time. Without, nothing is written.
 // A table that a hint finds damaged is built again under the cancel flag that this call watched.
 enum SliderollStatus slideroll_endgames_open(const char *folder,
                                              bool build,

@@ -194,7 +194,7 @@ pub extern "C" fn slideroll_player_free(player: Option<Box<Player>>) {
 }
 
 /// Opens the tables in a folder. With `build`, those that are missing or damaged are built on that many
-/// threads, or with 0 on all cores: 1.2 GB, and a minute of processor time. Without, nothing is written.
+/// threads, or with 0 on all cores: 1.2 GB, and a few minutes of processor time. Without, nothing is written.
 /// A table that a hint finds damaged is built again under the cancel flag that this call watched.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_endgames_open(

@@ -167,7 +167,7 @@ impl Player {
     }
 }
 
-/// About a millisecond a move.
+/// A node with a network misses the cache, so the usual effort would make a game take many minutes.
 #[cfg(feature = "network")]
 const NETWORK_EFFORT: u64 = 2000;
 

@@ -86,7 +86,7 @@ impl Endgames {
     ///
     /// Before any building or waiting, `announce` gets the bytes that the new files will take. The
     /// builder gives the threads, the memory limit and the cancel flag. Its progress covers all the
-    /// tables together. The whole set takes about a minute of processor time, and 0.7 GB of memory.
+    /// tables together. The whole set takes a few minutes of processor time, and 0.6 GB of memory.
     ///
     /// # Errors
     ///

@@ -32,6 +32,7 @@ pub struct Network {
 }
 
 /// Two rectangles of six cells, and two rows of four with two more below, as far as the shape has room.
+/// 3x3 has two of its own: the upper two rows, and the triangle in a corner.
 pub(super) fn usual_tuples(rows: usize, columns: usize) -> Vec<Tuple> {
     let row = |row, length| (0..length).map(move |column| Cell::new(row, column));
     let mut shapes: Vec<Vec<Cell>> = Vec::new();
