@@ -254,7 +254,7 @@ static void cancelling(void) {
     slideroll_cancel_watch(cancel);
     OK(slideroll_table_build("2x2", 64, 0, USUAL_ODDS, 1, 0, &table));
 
-    // Only the flag can end these searches.
+    // Only the flag can end these searches. With far more moves, a play would soon meet the upper bound.
     for (int search = 0; search < 3; search++) {
         pthread_t thread;
         void *result;
@@ -262,7 +262,7 @@ static void cancelling(void) {
         OK(slideroll_table_probe(table, GRID(unreached, 2, 2), &found));
         EXPECT(!pthread_create(&thread, NULL, cancel_soon, cancel));
         if (search < 2) {
-            OK((search ? slideroll_best_play : slideroll_best_tile)(GRID(crowded, 20, 20), 60, NO_LIMITS, 1 + search, &play));
+            OK((search ? slideroll_best_play : slideroll_best_tile)(GRID(crowded, 20, 20), 28, NO_LIMITS, 1 + search, &play));
             EXPECT(play.stopped && play.tile < play.upper_bound);
         } else {
             OK(slideroll_player_hint(player, GRID(BOARD, 4, 4), &hint));
