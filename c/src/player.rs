@@ -24,7 +24,7 @@ pub struct Endgames(Arc<tiles::Endgames>);
 pub struct Hint {
     /// A direction, or -1 if the game is over. The search may pick among a table's nearly equal moves.
     pub direction: i32,
-    /// By direction, with NaN for a move that is not legal. A search's compare only with each other.
+    /// By direction, with NaN for a move that is not legal. Higher is better.
     pub values: [f64; 4],
     /// The nodes that were searched.
     pub nodes: u64,
@@ -43,13 +43,17 @@ pub enum Values {
     Chance = 1,
     /// The score to come, with the move's own reward.
     Score = 2,
+    /// The chance of making the goal and leaving the board safe, by an endgame table.
+    SafeChance = 3,
+    /// The estimated chance of surviving until the tiles of 512 or more have grown by 512.
+    Survival = 4,
 }
 
 /// How to read the values of a hint.
 #[repr(C)]
 pub struct Meaning {
     pub values: Values,
-    /// The face value whose chance they are, or 0 if they are no chance.
+    /// The face value whose chance they are, or 0 if there is none.
     pub goal: u64,
 }
 
@@ -150,6 +154,8 @@ fn hint(player: Option<&mut Player>, board: &tiles::Board) -> Result<(Hint, Mean
     let hint = player.limits(limits.clone()).best_move(board).map_err(hint_error)?;
     let meaning = match hint.meaning {
         tiles::Meaning::Chance { goal } => Meaning { values: Values::Chance, goal },
+        tiles::Meaning::SafeChance { goal } => Meaning { values: Values::SafeChance, goal },
+        tiles::Meaning::Survival => Meaning { values: Values::Survival, goal: 0 },
         tiles::Meaning::Score => Meaning { values: Values::Score, goal: 0 },
         _ => Meaning { values: Values::Order, goal: 0 },
     };
@@ -194,7 +200,7 @@ pub extern "C" fn slideroll_player_free(player: Option<Box<Player>>) {
 }
 
 /// Opens the tables in a folder. With `build`, those that are missing or damaged are built on that many
-/// threads, or with 0 on all cores: 1.2 GB, and a few minutes of processor time. Without, nothing is written.
+/// threads, or with 0 on all cores: 2.2 GB, and a few minutes of processor time. Without, nothing is written.
 /// A table that a hint finds damaged is built again under the cancel flag that this call watched.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn slideroll_endgames_open(

@@ -22,6 +22,10 @@ class Meaning(IntEnum):
     """The score to come, with the move's own reward."""
     CHANCE = 2
     """The chance of making the goal, by the rules of a table's formation."""
+    SAFE_CHANCE = 3
+    """The chance of making the goal and leaving the board safe, by an endgame table."""
+    SURVIVAL = 4
+    """The estimated chance of surviving until the tiles of 512 or more have grown by 512."""
 
 
 class _Pair(NamedTuple):

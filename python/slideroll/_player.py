@@ -115,7 +115,7 @@ def hint(
         odds: as in `spawn`; by default those of the first table, or of the network.
         table: exact tables. The first that fits a board and gives a move some chance answers.
         endgames: a folder for the tables that make play on 4x4 with the usual odds far stronger.
-            Those that are missing are built first, which takes 1.2 GB and a minute or two.
+            Those that are missing are built first, which takes 2.2 GB and a few minutes.
         network: the search's evaluation. Its values are then the score to come.
         threads: each board takes one, and 0 stands for all cores. No result depends on it.
     """

@@ -19,6 +19,8 @@ pub fn answer(hint: &Hint) -> Answer {
     // As in `Meaning` of the Python half.
     let (meaning, goal) = match hint.meaning {
         Meaning::Chance { goal } => (2, goal as i64),
+        Meaning::SafeChance { goal } => (3, goal as i64),
+        Meaning::Survival => (4, 0),
         Meaning::Score => (1, 0),
         _ => (0, 0),
     };

@@ -1,4 +1,4 @@
-"""Hints from the tables in the folder $ENDGAMES. They take 1.2 GB, so only .ci/release runs this."""
+"""Hints from the tables in the folder $ENDGAMES. They take 2.2 GB, so only .ci/release runs this."""
 
 import os
 
@@ -15,7 +15,7 @@ def test_the_tables_answer_where_the_large_tiles_are_in_order():
     boards, folder = np.array([OUT_OF_ORDER, IN_ORDER, np.fliplr(IN_ORDER)]), os.environ["ENDGAMES"]
     advice = slideroll.hints(boards, endgames=folder, threads=2)
     assert advice.from_table.tolist() == [False, True, True]
-    assert advice.meaning.tolist() == [Meaning.ORDER, Meaning.CHANCE, Meaning.CHANCE]
+    assert advice.meaning.tolist() == [Meaning.SURVIVAL, Meaning.CHANCE, Meaning.CHANCE]
     assert 0.98 < advice.values[1, advice.moves[1]] < 0.995
     np.testing.assert_allclose(advice.values[2], advice.values[1, [2, 1, 0, 3]])
     assert not slideroll.hints(boards).from_table.any()

@@ -4,6 +4,7 @@
 //! nothing and are slow, so they belong in tests, fuzzers and benchmarks.
 
 pub mod dice;
+pub mod endings;
 pub mod formation;
 pub mod network;
 pub mod tiles;

@@ -1,6 +1,8 @@
 //! Small helpers. Those that are public serve the command and the bindings, and may change in any release.
 
 pub(crate) mod bits;
+#[cfg(feature = "network")]
+pub mod buffer;
 pub(crate) mod lanes;
 pub mod lock;
 pub mod memory;

@@ -17,12 +17,14 @@ pub struct Hint {
     /// The move to make, or `None` if the game is over. It has the highest value, and of equals it is
     /// the first in [`Direction::ALL`], with these exceptions:
     ///
-    /// - Where the values are only an [order](Meaning::Order), it is never a move after which every
+    /// - Where the search gives an [order](Meaning::Order) or [chances](Meaning::Survival), it is never a move after which every
     ///   spawn ends the game, unless all legal moves are.
     /// - Of a table's equal moves, one that reaches the goal at once comes first.
-    /// - Near the goal of an endgame table, the search picks among the moves within 0.001 of the highest.
+    /// - Near the goal of an endgame table, the search picks among the moves within 0.001 of the highest,
+    ///   or 0.0001 for a [safe chance](Meaning::SafeChance), since it sees the game after that goal.
     pub best: Option<Direction>,
     /// The value of each of [`Direction::ALL`], or `None` if that move is not legal. Higher is better.
+    /// The learned search looks less far after a move that is clearly worse than another.
     pub values: [Option<f64>; 4],
     /// What the values are.
     pub meaning: Meaning,
@@ -44,6 +46,16 @@ pub enum Meaning {
         /// That tile.
         goal: u64,
     },
+    /// The chance of making a tile beside the large ones, and of then refilling the cell that its merge
+    /// frees, or making the next such tile. A later board with only forbidden moves counts as an estimated loss.
+    /// These are the endgame tables with eleven free cells.
+    SafeChance {
+        /// That tile.
+        goal: u64,
+    },
+    /// The estimated chance of surviving the *stage*: until the tiles of 512 or more have grown by
+    /// another 512, which takes about 233 moves.
+    Survival,
     /// The score to come, with the move's own reward.
     Score,
     /// They compare only with each other.
@@ -97,10 +109,20 @@ impl Hint {
         self.values[direction.index()]
     }
 
-    /// The value of the best move, if it is a [chance](Meaning::Chance). The goal of an endgame table
+    /// The value of the best move, if it is a chance that a table gave. The goal of an endgame table
     /// is the next tile beside the large ones, and not the end of the game.
     pub fn chance(&self) -> Option<f64> {
-        self.value(self.best?).filter(|_| matches!(self.meaning, Meaning::Chance { .. }))
+        self.value(self.best?).filter(|_| self.meaning.goal().is_some())
+    }
+}
+
+impl Meaning {
+    /// The tile whose chance a table gave.
+    pub fn goal(self) -> Option<u64> {
+        match self {
+            Self::Chance { goal } | Self::SafeChance { goal } => Some(goal),
+            _ => None,
+        }
     }
 }
 

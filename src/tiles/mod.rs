@@ -28,6 +28,9 @@ mod endgames;
 #[cfg(feature = "network")]
 pub mod network;
 
+#[cfg(feature = "survival")]
+mod survival;
+
 mod hint;
 
 mod expectimax;
@@ -43,6 +46,8 @@ pub use boards::{
     OddsError, OverflowError, Slide, SmallBoard, Spawn, SpawnOdds, Symmetry, TileBoard, Tuple,
     TupleError,
 };
+#[cfg(all(fuzzing, feature = "tablebase"))]
+pub use endgames::Twins;
 #[cfg(feature = "tablebase")]
 pub use endgames::{EndgameError, Endgames};
 pub use expectimax::{Expectimax, Lookahead, LookaheadError};

@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::tiles::boards::{Board, SpawnOdds, TileBoard};
+use crate::tiles::boards::{Board, MoveSet, SpawnOdds, TileBoard};
 #[cfg(feature = "tablebase")]
 use crate::tiles::endgames::Endgames;
 use crate::tiles::expectimax::{DEFAULT_EFFORT, Expectimax};
+#[cfg(feature = "tablebase")]
+use crate::tiles::hint::Meaning;
 use crate::tiles::hint::{Hint, HintError};
 use crate::tiles::limits::{Limits, Stop};
 #[cfg(feature = "network")]
@@ -20,6 +22,10 @@ use crate::tiles::tablebase::{ProbeError, Table};
 /// 1. each exact table that it was given, if the board fits and some move has a chance;
 /// 2. the endgame tables, if it was given those;
 /// 3. [`Expectimax`], with its network if it was given one, and otherwise the built-in evaluation.
+///
+/// For the real game on 4x4, the built-in evaluation is a learned one, whose values are
+/// [chances of surviving](super::Meaning::Survival). It needs the default feature `survival`. Any other game
+/// gets the hand-made one of [`Expectimax::new`].
 ///
 /// It stays on the calling thread. Keep one from move to move, and give each thread its own. Unless it
 /// is stopped or thinks for a set time, a hint depends only on the board and the settings.
@@ -64,8 +70,9 @@ impl Player {
         self
     }
 
-    /// Sets the search's budget of nodes, as [`Expectimax::effort`] does. With a network, whose nodes are slower, the
-    /// default is 2,000.
+    /// Sets the search's budget of nodes, as [`Expectimax::effort`] does. The learned evaluation takes
+    /// a share that grows with the danger, and seldom passes a tenth. With a network, whose nodes are
+    /// slower, the default is 2,000.
     pub fn effort(&mut self, nodes: u64) -> &mut Self {
         (self.effort, self.depth, self.think) = (Some(nodes), None, None);
         self
@@ -144,14 +151,22 @@ impl Player {
         board: &Board,
         odds: SpawnOdds,
         limits: Limits,
+        among: MoveSet,
     ) -> Result<Hint, HintError> {
         let effort = self.effort.unwrap_or(self.defaults().1);
         self.search.odds(odds).effort(effort).limits(limits);
         self.depth.map(|spawns| self.search.depth(spawns));
-        self.search_as_set(board)
+        self.search_as_set(board, odds, among)
     }
 
-    fn search_as_set(&mut self, board: &Board) -> Result<Hint, HintError> {
+    fn search_as_set(
+        &mut self,
+        board: &Board,
+        odds: SpawnOdds,
+        among: MoveSet,
+    ) -> Result<Hint, HintError> {
+        self.search
+            .learned((board.rows(), board.columns(), odds) == (4, 4, SpawnOdds::default()), among);
         #[cfg(feature = "network")]
         if let Some(network) = &self.network
             && board.cells().all(|(_, tile)| tile != 1)
@@ -163,7 +178,7 @@ impl Player {
 
     #[cfg(not(feature = "tablebase"))]
     fn choose(&mut self, board: &Board, limits: Limits) -> Result<Hint, HintError> {
-        self.search(board, self.odds.unwrap_or(self.defaults().0), limits)
+        self.search(board, self.odds.unwrap_or(self.defaults().0), limits, MoveSet::ALL)
     }
 }
 
@@ -192,8 +207,8 @@ impl Player {
         self
     }
 
-    /// Gives it the endgame tables. They serve 4x4 with the real game's spawns, where the search then
-    /// steers toward their formations. Any other game is played as without them.
+    /// Gives it the endgame tables. They serve 4x4 with the real game's spawns, and the search
+    /// plays between them. Any other game is played as without them.
     pub fn endgames(&mut self, endgames: Arc<Endgames>) -> &mut Self {
         self.endgames = Some(endgames);
         self
@@ -204,7 +219,6 @@ impl Player {
         let odds = self.odds.or(self.tables.first().map(odds_of)).unwrap_or(self.defaults().0);
         let is_served = Endgames::serve(board.rows(), board.columns(), odds);
         let endgames = self.endgames.as_ref().filter(|_| is_served);
-        self.search.for_endgames(endgames.is_some());
 
         for (index, table) in self.tables.iter().enumerate() {
             if odds_of(table) != odds {
@@ -220,17 +234,24 @@ impl Player {
             // The time may be used up, but on a table's small board this effort takes milliseconds.
             let effort = self.effort.unwrap_or(u64::MAX).min(self.defaults().1);
             self.search.odds(odds).effort(effort).limits(Limits { time: None, ..limits });
-            return Ok(Hint { stopped: Some(stop), ..self.search_as_set(board)? });
+            return Ok(Hint {
+                stopped: Some(stop),
+                ..self.search_as_set(board, odds, MoveSet::ALL)?
+            });
         }
 
         let Some(found) = endgames.map(|tables| tables.probe(board)).transpose()?.flatten() else {
-            return self.search(board, odds, limits);
+            return self.search(board, odds, limits, MoveSet::ALL);
         };
-        let hint = Hint::from(found.probe);
+        let mut hint = Hint::from(found.probe);
+        if let Some(goal) = found.probe.goal.filter(|_| found.is_safe) {
+            hint.meaning = Meaning::SafeChance { goal };
+        }
         if found.choices.len() < 2 {
             return Ok(hint);
         }
-        let search @ Hint { nodes, stopped, .. } = self.search(board, odds, limits)?;
+        let search @ Hint { nodes, stopped, .. } =
+            self.search(board, odds, limits, found.choices)?;
         let better = |best, next| if search.value(next) > search.value(best) { next } else { best };
         Ok(Hint { best: found.choices.iter().reduce(better), nodes, stopped, ..hint })
     }
@@ -241,9 +262,8 @@ impl Player {
 mod tests {
     use super::*;
     use crate::Direction;
-    use crate::reference::formation::{Memo, Rules, move_values};
     use crate::tiles::endgames::{TOP, built};
-    use crate::tiles::{Meaning, Source, Symmetry};
+    use crate::tiles::{Source, Symmetry};
 
     fn board(bottom: &str) -> Board {
         format!("{TOP} / {bottom}").parse().unwrap()
@@ -256,28 +276,20 @@ mod tests {
     }
 
     #[test]
-    fn a_table_gives_the_chances_of_the_naive_twin_however_the_board_lies() {
+    fn a_table_says_what_its_values_are_however_the_board_lies() {
         let (mut player, _folder) = player();
-        let locked: Vec<_> = (0..9).map(|cell| (cell / 4, cell % 4)).collect();
-        let caps: Vec<_> =
-            (9..16).map(|cell| ((cell / 4, cell % 4), if cell < 12 { 16 } else { 8 })).collect();
-        let (spawns, goal_cells) = (&[(2, 0.9), (4, 0.1)], &[(2, 1)]);
-        let rules =
-            Rules { locked: &locked, goal: Some(32), goal_cells, caps: &caps, max_sum: 96, spawns };
-        // The twin has the anchor too large to merge, which changes no chance.
-        let expected =
-            move_values(&board("128 16 8 2 / 2 4 . 2").to_rows(), rules, &mut Memo::new());
-        for (form, symmetry) in board("32 16 8 2 / 2 4 . 2").symmetric_forms().zip(Symmetry::ALL) {
-            let hint = player.best_move(&form).unwrap();
-            assert_eq!((hint.source, hint.nodes), (Source::Table, 0));
-            assert_eq!(hint.meaning, Meaning::Chance { goal: 32 });
-            assert_eq!(hint.chance(), hint.values.into_iter().flatten().reduce(f64::max));
-            for (direction, expected) in Direction::ALL.into_iter().zip(expected) {
-                let value = hint.value(symmetry.map_direction(direction));
-                assert!(
-                    (value.unwrap_or(-1.0) - expected.unwrap_or(-1.0)).abs() < 1e-4,
-                    "{hint:?}"
-                );
+        for (bottom, meaning) in [
+            ("16 4 8 2 / 2 4 . 2", Meaning::SafeChance { goal: 16 }),
+            ("64 4 8 2 / 2 4 . 2", Meaning::SafeChance { goal: 16 }),
+            ("64 16 8 2 / 2 4 . 2", Meaning::Chance { goal: 16 }),
+        ] {
+            let first = player.best_move(&board(bottom)).unwrap();
+            assert_eq!((first.source, first.meaning, first.nodes), (Source::Table, meaning, 0));
+            assert_eq!(first.chance(), first.values.into_iter().flatten().reduce(f64::max));
+            for (form, symmetry) in board(bottom).symmetric_forms().zip(Symmetry::ALL) {
+                let hint = player.best_move(&form).unwrap();
+                let values = Direction::ALL.map(|to| hint.value(symmetry.map_direction(to)));
+                assert_eq!(values, first.values);
             }
         }
     }
@@ -285,7 +297,7 @@ mod tests {
     #[test]
     fn the_search_plays_where_no_table_serves() {
         let (mut player, _folder) = player();
-        for bottom in ["8 4 2 . / . . . 2", "32 2 4 2 / 4 8 16 ."] {
+        for bottom in ["8 4 2 . / . . . 2", "16 2 4 2 / 4 8 32 ."] {
             let hint = player.best_move(&board(bottom)).unwrap();
             assert_eq!(
                 (hint.source, hint.chance(), hint.best.is_some()),
@@ -309,11 +321,13 @@ mod tests {
     #[test]
     fn the_search_picks_among_moves_that_win() {
         let (mut player, _folder) = player();
-        // Left and up both make the 32 in the goal cell.
-        let both = board("64 16 16 2 / 2 16 4 .");
-        let hint = player.best_move(&both).unwrap();
-        let advice = Expectimax::new().effort(500).for_endgames(true).best_move(&both).unwrap();
+        // Left and up both make the 16 in the goal cell.
+        let both = board("64 16 8 8 / 2 4 8 .");
+        let (hint, search) =
+            (player.best_move(&both).unwrap(), Player::new().effort(500).best_move(&both).unwrap());
         assert_eq!((hint.values[..2].to_vec(), hint.chance()), (vec![Some(1.0); 2], Some(1.0)));
-        assert_eq!((hint.best, hint.nodes), (advice.best, advice.nodes));
+        let better =
+            if search.values[1] > search.values[0] { Direction::Up } else { Direction::Left };
+        assert_eq!((hint.best, hint.nodes), (Some(better), search.nodes));
     }
 }

@@ -73,10 +73,9 @@ impl Hint {
 }
 
 impl Verdict {
-    /// The product of the played chance over the best chance, for the moves whose values are chances, or `None` if none are.
+    /// The product of the played chance over the best chance, for the moves whose chances a table gave, or `None` if there are none.
     pub fn accuracy<'a>(game: impl IntoIterator<Item = &'a Self>) -> Option<f64> {
-        let chances =
-            game.into_iter().filter(|verdict| matches!(verdict.meaning, Meaning::Chance { .. }));
+        let chances = game.into_iter().filter(|verdict| verdict.meaning.goal().is_some());
         chances
             .filter_map(|verdict| Some(1.0 - verdict.share_lost?))
             .reduce(|product, kept| product * kept)

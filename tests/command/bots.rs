@@ -130,7 +130,7 @@ fn endgames_are_not_built_for_a_game_that_they_do_not_serve() {
 }
 
 #[test]
-#[ignore = "builds 1.2 GB, so only .ci/release runs it"]
+#[ignore = "builds 2.2 GB, so only .ci/release runs it"]
 fn large_tables_are_built_once_by_two_processes_and_then_played() {
     let folder = tempfile::tempdir().unwrap();
     let here = |arguments: &str, input: &str| {
@@ -146,7 +146,7 @@ fn large_tables_are_built_once_by_two_processes_and_then_played() {
         [scope.spawn(hint), scope.spawn(hint)].map(|thread| thread.join().unwrap())
     });
     assert!(
-        first.stderr.contains("GiB of endgame tables in tables") && first.stdout == second.stdout
+        first.stderr.contains("MiB of endgame tables in tables") && first.stdout == second.stdout
     );
     let hints = objects(&hint().output());
     assert_eq!((&hints[0]["source"], &hints[1]["source"]), (&json!("search"), &json!("table")));

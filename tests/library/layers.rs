@@ -15,7 +15,7 @@ fn files(path: &Path) -> Vec<PathBuf> {
 
 /// A file without its comments and its tests.
 fn code(file: &Path) -> String {
-    if file.ends_with("tests.rs") {
+    if file.ends_with("tests.rs") || file.ends_with("endgames/twins.rs") {
         return String::new();
     }
     let (mut code, mut is_test) = (String::new(), false);

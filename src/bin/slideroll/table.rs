@@ -5,9 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use indicatif::HumanBytes;
 use itertools::Itertools;
 use serde::Serialize;
+use slideroll::support::memory::Size;
 use slideroll::support::replace::Replacement;
 use slideroll::tiles::SpawnOdds;
 use slideroll::tiles::tablebase::{BuildError, Formation, Table};
@@ -90,7 +90,7 @@ pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
             (Some(score), None) => writeln!(out, "expected score: {score:.6}")?,
             (None, _) => {}
         }
-        writeln!(out, "{states} states, {afterstates} afterstates, {}", HumanBytes(bytes))?;
+        writeln!(out, "{states} states, {afterstates} afterstates, {}", Size(bytes))?;
     }
     out.end_answer()?;
     Ok(Status::Done)

@@ -37,6 +37,8 @@ const CHOICES: [u32; 12] = {
 };
 
 impl MoveSet {
+    pub(crate) const ALL: Self = Self(0b1111);
+
     /// The moves that change the board, from [`TileBoard::slides`](super::TileBoard::slides).
     #[inline]
     pub fn legal_in<B>(slides: &[Slide<B>; 4]) -> Self {

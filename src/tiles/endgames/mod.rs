@@ -13,8 +13,14 @@ mod folder;
 mod lock;
 mod set;
 mod tables;
+#[cfg(test)]
+mod tests;
+#[cfg(any(test, fuzzing))]
+mod twins;
 
 pub use folder::EndgameError;
 pub use tables::Endgames;
 #[cfg(test)]
-pub(super) use tables::tests::{TOP, built};
+pub(super) use tests::{TOP, built};
+#[cfg(fuzzing)]
+pub use twins::Twins;

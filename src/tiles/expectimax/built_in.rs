@@ -4,7 +4,7 @@
 use super::evaluation::Evaluation;
 use super::line_sum::LineSum;
 use super::search::{Aim, Found, Search, Settings, Valuer};
-use super::weights::{Formula, Lines, Weights};
+use super::weights::{Formula, Weights};
 use crate::Direction;
 use crate::support::once::BuiltOnce;
 use crate::tiles::boards::line_values::LineValues;
@@ -14,7 +14,7 @@ use crate::tiles::boards::{Board, BoardJob, OverflowError, Symmetry, TileBoard};
 
 fn formula() -> &'static Formula {
     static FORMULA: BuiltOnce<Formula> = BuiltOnce::new();
-    FORMULA.get_or_init(|| Box::new(Formula::new(Weights::TUNED, Lines::Rows)))
+    FORMULA.get_or_init(|| Box::new(Formula::new(Weights::TUNED)))
 }
 
 fn evaluation() -> LineSum<&'static LineValues> {
@@ -23,7 +23,7 @@ fn evaluation() -> LineSum<&'static LineValues> {
     LineSum { rows: values, columns: values }
 }
 
-/// Keeps the search for the last shape, and for whether it had endgame tables.
+/// Keeps the search for the last shape, and for whether its evaluation was learned.
 #[derive(Default)]
 pub(super) struct BuiltIn(Option<((usize, usize, bool), AnySearch)>);
 
@@ -34,16 +34,17 @@ impl<B: TileBoard> Valuer<B> for BuiltIn {
         let (general, is_tall): (Board, _) = (board.clone().into(), board.rows() > board.columns());
         let wide = if is_tall { general.transposed() } else { general };
         let least = wide.canonical().0;
-        let kind = (least.rows(), least.columns(), settings.has_endgames);
+        let kind = (least.rows(), least.columns(), settings.is_learned);
         self.0.take_if(|(last_kind, _)| *last_kind != kind);
         let (_, search) = self.0.get_or_insert_with(|| {
-            #[cfg(feature = "tablebase")]
-            if settings.has_endgames {
-                return (kind, Box::new(super::to_block::ToBlock::new()));
+            let by_hand =
+                B::on_wide_shape(NewSearch, Private).unwrap_or_else(|| fastest_search(&least));
+            #[cfg(feature = "survival")]
+            if settings.is_learned {
+                return (kind, Box::new(super::least_risk::LeastRisk::new(by_hand)));
             }
-            (kind, B::on_wide_shape(NewSearch, Private).unwrap_or_else(|| fastest_search(&least)))
+            (kind, by_hand)
         });
-        let found = search.values(&least, settings)?;
 
         // On a symmetric board, the moves that are alike all take the value of the first.
         let mut images = [Direction::Down; 4];
@@ -56,6 +57,8 @@ impl<B: TileBoard> Valuer<B> for BuiltIn {
                 *image = symmetry.map_direction(turned).min(*image);
             }
         }
+        let among = settings.among.iter().map(|to| images[to.index()]).collect();
+        let found = search.values(&least, &Settings { among, ..settings.clone() })?;
         Ok(Found { values: images.map(|image| found.values[image.index()]), ..found })
     }
 }

@@ -15,7 +15,7 @@
 //! tree          one search to a fixed horizon
 //! passes        ever deeper searches, within a depth or a budget of nodes
 //! search        the passes that the settings ask for
-//! to_block      the built-in search between the endgame tables
+//! least_risk    a search of its own, on the learned evaluation for 4x4
 //! built_in      the built-in player: one form of each board, on the fastest kind
 //! public        `Expectimax`, with its settings
 //! lookahead     a search of its own, for a caller who values all afterstates at once
@@ -24,13 +24,13 @@
 mod built_in;
 mod cache;
 mod evaluation;
+#[cfg(feature = "survival")]
+mod least_risk;
 mod line_sum;
 mod lookahead;
 mod passes;
 mod public;
 mod search;
-#[cfg(feature = "tablebase")]
-mod to_block;
 mod tree;
 mod weights;
 

@@ -91,14 +91,12 @@ fn costs(odds: SpawnOdds) -> [u8; MAX_KINDS] {
 
 /// Games are lost while large tiles crowd the board, which is a small part of the time. So the most
 /// effort goes to a board where they fill 9/16 of the cells, and less for each one fewer.
-pub(super) fn share_of(effort: u64, board: &impl TileBoard, has_endgames: bool) -> u64 {
+pub(super) fn share_of(effort: u64, board: &impl TileBoard) -> u64 {
     /// Smaller tiles come and go within a few moves.
     const LARGE_TILE: u64 = 16;
     /// Equal tiles below this soon merge, so they count as one.
     const LASTING_TILE: u64 = 128;
     const PERCENT_BY_SPARE_CELLS: [u64; 6] = [100, 40, 16, 8, 6, 5];
-    /// The tables have the crowded boards that are in order, and the rest gain less from depth.
-    const PERCENT_WITH_ENDGAMES: [u64; 6] = [40, 17, 8, 4, 2, 2];
 
     let (mut kinds, mut lasting) = (0, 0);
     for (_, tile) in board.cells() {
@@ -107,6 +105,6 @@ pub(super) fn share_of(effort: u64, board: &impl TileBoard, has_endgames: bool) 
     }
     let crowded = (board.rows() * board.columns() * 9).div_ceil(16);
     let spare = crowded.saturating_sub(kinds.count_ones() as usize + lasting);
-    let percents = if has_endgames { PERCENT_WITH_ENDGAMES } else { PERCENT_BY_SPARE_CELLS };
-    (u128::from(effort) * u128::from(percents[spare.min(percents.len() - 1)]) / 100) as u64
+    let percent = PERCENT_BY_SPARE_CELLS[spare.min(PERCENT_BY_SPARE_CELLS.len() - 1)];
+    (u128::from(effort) * u128::from(percent) / 100) as u64
 }

@@ -10,7 +10,7 @@ use super::search::{Aim, Found, Reach, Search, Settings, Valuer};
 use crate::Direction;
 use crate::tiles::boards::line_values::LineValues;
 use crate::tiles::boards::tile_board::Private;
-use crate::tiles::boards::{SpawnOdds, TileBoard};
+use crate::tiles::boards::{MoveSet, SpawnOdds, TileBoard};
 use crate::tiles::hint::{Hint, HintError, Meaning, Source};
 use crate::tiles::limits::Limits;
 
@@ -45,7 +45,7 @@ pub struct Expectimax<'a, B> {
 }
 
 impl<'a, B: TileBoard> Expectimax<'a, B> {
-    /// A search with the built-in evaluation, the real game's spawns and the default effort.
+    /// A search with the hand-made evaluation, the real game's spawns and the default effort.
     ///
     /// The evaluation suits every shape and any tiles, and is slow past 8x8. A turned, flipped or
     /// transposed board gets the same values. A [`Board`](crate::tiles::Board) is searched as its
@@ -94,7 +94,8 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
             odds: SpawnOdds::default(),
             reach: Reach::Effort(DEFAULT_EFFORT),
             cut_off: 0.0,
-            has_endgames: false,
+            is_learned: false,
+            among: MoveSet::ALL,
             limits: Limits::default(),
         };
         Self { valuer: Box::new(valuer), settings }
@@ -172,10 +173,10 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
         self
     }
 
-    /// Says whether endgame tables share the game, which must then be on 4x4.
-    #[cfg(feature = "tablebase")]
-    pub(crate) fn for_endgames(&mut self, has_endgames: bool) -> &mut Self {
-        self.settings.has_endgames = has_endgames;
+    /// Says whether the built-in evaluation is the learned one, which is only for the real game on 4x4,
+    /// and among which moves it has to choose.
+    pub(crate) fn learned(&mut self, is_learned: bool, among: MoveSet) -> &mut Self {
+        (self.settings.is_learned, self.settings.among) = (is_learned, among);
         self
     }
 
@@ -191,12 +192,12 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
         {
             return Err(HintError::TileOfOne(cell));
         }
-        let Found { values, nodes, stopped, counts_rewards } =
+        let Found { values, nodes, stopped, meaning } =
             self.valuer.values(board, &self.settings)?;
         let mut best = None;
         for (direction, slide) in Direction::ALL.into_iter().zip(board.slides()?) {
             let Some(value) = values[direction.index()] else { continue };
-            let may_survive = counts_rewards
+            let may_survive = meaning == Meaning::Score
                 || slide.board.spawns(self.settings.odds).any(|spawn| !spawn.board.is_game_over());
             let value = if value.is_nan() { f64::NEG_INFINITY } else { value };
             if best.is_none_or(|(_, merit)| (may_survive, value) > merit) {
@@ -204,7 +205,6 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
             }
         }
         let best = best.map(|(direction, _)| direction);
-        let meaning = if counts_rewards { Meaning::Score } else { Meaning::Order };
         Ok(Hint { best, values, meaning, source: Source::Search, nodes, stopped })
     }
 }

@@ -5,20 +5,24 @@ use super::evaluation::{Evaluation, Function, Scoring};
 use super::passes;
 use super::tree::{Halt, Horizon, Known, Tree, Values};
 use crate::tiles::boards::spawn::MAX_KINDS;
-use crate::tiles::boards::{OverflowError, SpawnOdds, TileBoard};
+use crate::tiles::boards::{MoveSet, OverflowError, SpawnOdds, TileBoard};
+use crate::tiles::hint::Meaning;
 use crate::tiles::limits::{Limits, SEARCH_MEMORY, Stop};
 
 /// A mean of values that all equal the loss is this near it, as a share of it.
 const ROUNDING: f64 = 1e-12;
 
+#[derive(Clone)]
 pub(super) struct Settings {
     /// `None` leaves it to the built-in evaluation.
     pub(super) loss: Option<f64>,
     pub(super) odds: SpawnOdds,
     pub(super) reach: Reach,
     pub(super) cut_off: f64,
-    /// Whether tables play the formations that they have, and the search only what lies between.
-    pub(super) has_endgames: bool,
+    /// Whether the built-in evaluation is the learned one. The game must then be the real one on 4x4.
+    pub(super) is_learned: bool,
+    /// The moves on which the learned search spends its effort.
+    pub(super) among: MoveSet,
     pub(super) limits: Limits,
 }
 
@@ -32,7 +36,7 @@ pub(super) struct Found {
     pub(super) values: Values,
     pub(super) nodes: u64,
     pub(super) stopped: Option<Stop>,
-    pub(super) counts_rewards: bool,
+    pub(super) meaning: Meaning,
 }
 
 /// Values the moves of boards of the kind `B`.
@@ -90,7 +94,7 @@ impl<'a, B: TileBoard> Search<'a, B> {
             }
             Reach::Effort(nodes) if is_lost => passes::within_budget(tree, board, nodes, values),
             Reach::Effort(nodes) => {
-                let share = passes::share_of(nodes, board, settings.has_endgames);
+                let share = passes::share_of(nodes, board);
                 passes::within_budget(tree, board, share, values)
             }
         };
@@ -108,7 +112,8 @@ impl<'a, B: TileBoard> Search<'a, B> {
             searched = search(&mut tree, &mut scores, true);
         }
 
-        let counts_rewards = self.aim == Aim::Score || scores.is_some();
+        let is_score = self.aim == Aim::Score || scores.is_some();
+        let meaning = if is_score { Meaning::Score } else { Meaning::Order };
         // At depth 0 nothing is searched, so no limit applies.
         let values = scores.or(values).map_or_else(|| tree.values(board, Horizon::at_depth(0)), Ok);
         match (values, searched) {
@@ -116,7 +121,7 @@ impl<'a, B: TileBoard> Search<'a, B> {
             (Ok(values), searched) => {
                 let stopped =
                     if let Err(Halt::Stopped(stop)) = searched { Some(stop) } else { None };
-                Ok(Found { values, nodes: tree.nodes, stopped, counts_rewards })
+                Ok(Found { values, nodes: tree.nodes, stopped, meaning })
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::tiles::limits::{Clock, Limits, Stop};
 use crate::tiles::rows::bytes::MAX_SIDE;
 
 /// Nodes between two looks at the limits, so that reading the clock costs little.
-const NODES_PER_POLL: u64 = 128;
+pub(super) const NODES_PER_POLL: u64 = 128;
 /// Under a cut-off, a known value also serves a visit that is up to this much likelier.
 const SLACK_TOLERANCE: f32 = 2.0;
 

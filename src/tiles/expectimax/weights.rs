@@ -1,4 +1,4 @@
-//! The built-in evaluation's formula. The example `tune` compiles this file too, and searches for
+//! The hand-made evaluation's formula. The example `tune` compiles this file too, and searches for
 //! better weights, so it uses nothing else of the crate.
 
 /// Every term depends on exponents through a power, so weights tuned on small tiles carry over to
@@ -7,28 +7,11 @@
 pub struct Weights(pub [f64; Self::COUNT]);
 
 impl Weights {
-    pub const COUNT: usize = 20;
+    pub const COUNT: usize = 13;
 
-    /// In the order in which [`Formula::new`] names them. These treat all corners alike.
-    pub const TUNED: Self = Self([
-        260.0, 1300.0, 27.0, 108.0, 2.8, 260.0, 3.28, 1.0, 2.75, 0.5, 18.0, 1.95, 14.0, //
-        0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
-    ]);
-
-    /// For 4x4 with endgame tables. These pull large tiles into the 2x3 block at the top left.
-    #[cfg_attr(not(feature = "tablebase"), expect(dead_code))]
-    pub const WITH_ENDGAMES: Self = Self([
-        200.0, 800.0, 27.0, 64.0, 3.2, 374.0, 3.2, 1.15, 2.75, 0.3, 6.7, 2.6, 12.0, //
-        39.0, 9.8, 45.0, 72.0, 3.0, 0.25, 0.2,
-    ]);
-}
-
-/// Which lines a [`Formula`] values.
-#[derive(Clone, Copy)]
-pub enum Lines {
-    Rows,
-    #[cfg_attr(not(feature = "tablebase"), expect(dead_code))]
-    Columns,
+    /// In the order in which [`Formula::new`] names them.
+    pub const TUNED: Self =
+        Self([260.0, 1300.0, 27.0, 108.0, 2.8, 260.0, 3.28, 1.0, 2.75, 0.5, 18.0, 1.95, 14.0]);
 }
 
 /// Any exponent that a board can hold is below this.
@@ -43,24 +26,14 @@ pub struct Formula {
     roughness: [f64; EXPONENTS],
     inner: [f64; EXPONENTS],
     step: [f64; EXPONENTS],
-    /// What a tile costs in each of the first four places of a line.
-    pull: [[f64; EXPONENTS]; 4],
-    /// The share of a line's climb away from its start that it costs in any case.
-    climb: f64,
     loss: f64,
 }
 
 impl Formula {
-    pub fn new(weights: Weights, lines: Lines) -> Self {
+    pub fn new(weights: Weights) -> Self {
         let [empty, pair, pair_growth, mass, mass_power, height, height_power, rest @ ..] =
             weights.0;
-        let [roughness, roughness_power, inner, step, step_power, loss, rest @ ..] = rest;
-        let [last_column, second_row, third_row, last_row, pull_power, row_climb, column_climb] =
-            rest;
-        let (pulls, climb) = match lines {
-            Lines::Rows => ([0.0, 0.0, 0.0, last_column], row_climb),
-            Lines::Columns => ([0.0, second_row, third_row, last_row], column_climb),
-        };
+        let [roughness, roughness_power, inner, step, step_power, loss] = rest;
         let curve = |factor: f64, power: f64| {
             // Rounding keeps the last bits of `powf`, which differ between systems, out of the moves.
             std::array::from_fn(|exponent| (factor * (exponent as f64).powf(power)).round())
@@ -73,8 +46,6 @@ impl Formula {
             roughness: curve(roughness, roughness_power),
             inner: curve(inner, mass_power),
             step: curve(step, step_power),
-            pull: pulls.map(|pull| curve(pull, pull_power)),
-            climb,
             loss,
         }
     }
@@ -96,7 +67,6 @@ impl Formula {
             }
             // Two large tiles weigh more than the one that they merge into.
             value -= self.mass[exponent];
-            value -= self.pull.get(place).map_or(0.0, |pull| pull[exponent]);
             if place > 0 && place + 1 < exponents.len() {
                 value -= self.inner[exponent];
             }
@@ -111,7 +81,7 @@ impl Formula {
             }
             last_tile = exponent;
         }
-        (value - climbs[0].min(climbs[1]) - self.climb * climbs[0]) as f32
+        (value - climbs[0].min(climbs[1])) as f32
     }
 
     /// How far below the present board's value a lost game lies. It grows with the largest tile, as

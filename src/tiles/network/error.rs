@@ -1,6 +1,7 @@
 use std::io;
 
 use crate::Cell;
+use crate::support::buffer::Refused;
 
 /// Why a network could not be made, used, trained, read or written.
 #[derive(Debug, thiserror::Error)]
@@ -51,3 +52,9 @@ impl From<io::Error> for NetworkError {
 }
 
 pub(super) type Result<T> = std::result::Result<T, NetworkError>;
+
+impl From<Refused> for NetworkError {
+    fn from(Refused(bytes): Refused) -> Self {
+        Self::OutOfMemory(bytes)
+    }
+}

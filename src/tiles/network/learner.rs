@@ -10,10 +10,10 @@ use std::hint::select_unpredictable;
 
 use prefetch_index::prefetch_index;
 
-use super::buffer::{Shared, load, store};
 use super::features::{Features, MOST_CELLS, sum};
 use super::playout::{Choices, Playout, playout};
 use crate::RandomFn;
+use crate::support::buffer::{Shared, load, store};
 use crate::tiles::boards::{Board, SpawnOdds, TileBoard};
 use crate::tiles::game::{Game, wyrand};
 

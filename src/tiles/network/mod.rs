@@ -20,7 +20,7 @@
 
 // In reading order; each file uses only those above it.
 //
-// error, buffer        what can go wrong; the memory of the weights
+// error                what can go wrong
 // layout, features     where each weight lies; which weights a board has
 // public               the network
 // safetensors, tdl     the two formats
@@ -29,7 +29,6 @@
 // learner              one thread's games, and the update
 // trainer              the settings, and the stages
 
-mod buffer;
 mod error;
 mod features;
 mod file;

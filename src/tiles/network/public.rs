@@ -3,11 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::buffer::Buffer;
 use super::error::{NetworkError, Result};
 use super::features::{Exponents, Features, MOST_CELLS, sum};
 use super::layout::Layout;
 use crate::Cell;
+use crate::support::buffer::Buffer;
 use crate::tiles::boards::{BoardError, SpawnOdds, TileBoard, Tuple};
 
 const MOST_SIDE: usize = 8;

@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::buffer::Buffer;
 use super::error::{NetworkError, Result};
 use super::features::Features;
 use super::layout::Layout;
 use super::learner::{Learner, Lesson};
 use super::public::{Network, usual_tuples};
 use super::tally::{Report, Tally};
+use crate::support::buffer::Buffer;
 use crate::support::lock::lock;
 use crate::support::workers::{threads_or_cores, with_helpers};
 use crate::tiles::boards::Board;
@@ -211,7 +211,7 @@ impl Trainer {
     }
 
     fn coherence_for(&self, layout: &Layout) -> Result<Option<Buffer>> {
-        self.has_coherence.then(|| Buffer::new(layout.len.saturating_mul(2))).transpose()
+        Ok(self.has_coherence.then(|| Buffer::new(layout.len.saturating_mul(2))).transpose()?)
     }
 
     fn check(&self, network: &Network) -> Result<()> {

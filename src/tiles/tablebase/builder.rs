@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::endings::Endings;
 use super::file::Header;
 use super::formation::{Formation, FormationError, LARGEST_AMONG_MOVING, LARGEST_EXPONENT};
 use super::index::{self, Index, Plan};
@@ -17,6 +18,7 @@ use super::reach::{Game, Reached, count};
 use super::steps::Moves;
 use super::table::Table;
 use super::workers::Workers;
+use crate::support::memory::Size;
 use crate::support::workers::threads_or_cores;
 use crate::tiles::limits::{Clock, Limits, Stop};
 
@@ -41,6 +43,16 @@ pub struct TableBuilder {
     threads: usize,
     pub(crate) limits: Limits,
     report: Option<Box<dyn Fn(BuildProgress) + Send + Sync>>,
+}
+
+/// What a table with a goal holds.
+pub(crate) enum Chances {
+    /// The chance of the goal, in four bytes.
+    Fine,
+    /// The same in two.
+    Coarse,
+    /// The worth of its end, under an id that the file keeps. The tables that follow must be loaded.
+    Endings(u64, Endings<Vec<Table>>),
 }
 
 /// How far a build has come.
@@ -85,18 +97,6 @@ pub enum BuildError {
 impl From<Stop> for BuildError {
     fn from(stop: Stop) -> Self {
         if stop == Stop::Cancelled { Self::Cancelled } else { Self::Stopped(stop) }
-    }
-}
-
-/// Bytes, rounded up to a whole number of some unit.
-struct Size(u64);
-
-impl fmt::Display for Size {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let units = [("bytes", 0), ("KiB", 10), ("MiB", 20), ("GiB", 30), ("TiB", 40)];
-        let (unit, bits) =
-            units.into_iter().find(|(_, bits)| self.0 >> bits < 10_000).unwrap_or(("PiB", 50));
-        write!(out, "{} {unit}", self.0.div_ceil(1 << bits))
     }
 }
 
@@ -148,14 +148,14 @@ impl TableBuilder {
     ///
     /// If the formation's settings do not go together, the table does not fit, or the build is cancelled.
     pub fn build(&self, formation: &Formation) -> Result<Table, BuildError> {
-        self.build_reporting(formation, size_of::<u32>(), &mut self.reporter())
+        self.build_reporting(formation, Chances::Fine, &mut self.reporter())
     }
 
-    /// [`build`](Self::build), with 2 or 4 bytes for a chance. It tells `report` the share that is done.
+    /// [`build`](Self::build), with a choice of chances. It tells `report` the share that is done.
     pub(crate) fn build_reporting(
         &self,
         formation: &Formation,
-        chance_bytes: usize,
+        chances: Chances,
         report: &mut dyn FnMut(f64),
     ) -> Result<Table, BuildError> {
         formation.check()?;
@@ -169,25 +169,35 @@ impl TableBuilder {
         let by_cells = digits.iter().map(|digit| weight(digit.largest)).sum::<usize>() as u64;
         let last_layer =
             by_cells.min(formation.max_sum / 2).min(1 << formation.largest_grown()) as usize;
-        let precision = match formation.goal {
-            Some(_) => Precision { bytes: chance_bytes, full_scale: 1.0 },
-            // No tile has taken part in more merges than its exponent.
-            None => {
-                Precision { bytes: 4, full_scale: 2.0 * last_layer as f64 * f64::from(largest) }
-            }
+        // No tile has taken part in more merges than its exponent.
+        let most_score = 2.0 * last_layer as f64 * f64::from(largest);
+        let units = |bytes, full_scale| (Precision::Units { bytes, full_scale }, None, None);
+        let (precision, endings_id, endings) = match chances {
+            _ if formation.goal.is_none() => units(size_of::<u32>(), most_score),
+            Chances::Fine => units(size_of::<u32>(), 1.0),
+            Chances::Coarse => units(size_of::<u16>(), 1.0),
+            Chances::Endings(id, endings) => (Precision::Risk, Some(id), Some(endings)),
         };
+        let loaded: usize = endings.iter().flat_map(|to| &to.next).map(Table::loaded_bytes).sum();
         let threads = threads_or_cores(self.threads);
         let (limit, clock) = (self.limits.memory.unwrap_or(DEFAULT_MEMORY), self.limits.clock());
         let short = |shortage| match shortage {
-            Shortage::PastLimit(needed) => {
-                BuildError::TooLarge { needed: needed.ceil() as u64, limit: limit as u64 }
-            }
+            Shortage::PastLimit(needed) => BuildError::TooLarge {
+                needed: needed.ceil() as u64 + loaded as u64,
+                limit: limit as u64,
+            },
             Shortage::Refused(needed) => BuildError::OutOfMemory { needed: needed as u64 },
         };
         // The last spawn may take a board past the layers that have afterstates.
         let last_states = last_layer + weight(formation.largest_spawn());
         let plan = Plan::new(&placements, digits.split_at(high_count), last_states);
-        let mut needs = Needs::new(formation, (&digits, &plan), last_states, precision, limit);
+        let mut needs = Needs::new(
+            formation,
+            (&digits, &plan),
+            last_states,
+            precision,
+            limit.saturating_sub(loaded),
+        );
         needs.check_tables().map_err(short)?;
         let keys = Keys::new(placements, digits.clone(), last_layer).filter(|_| plan.has_codes());
         let keys = keys.ok_or_else(|| short(Shortage::Refused(needs.estimate())))?;
@@ -199,9 +209,21 @@ impl TableBuilder {
 
         let index = Index::new(&plan, &keys.placements.symmetries);
         needs.measure(&index);
-        let moves = Moves::new(formation, &keys, &index);
+        let header = Header {
+            formation: formation.clone(),
+            goal_anywhere: formation.goal_anywhere(),
+            keys,
+            precision,
+            start_value: None,
+            endings_id,
+            states: 0,
+            afterstates: 0,
+        };
+        let mut table = Table::new(header, endings);
+        let keys = &table.header.keys;
+        let moves = Moves::new(formation, keys, &index);
         let workers = Workers { threads, limits: &self.limits, clock };
-        let game = Game { formation, keys: &keys, index, moves, workers };
+        let game = Game { table: &table, formation, keys, index, moves, workers };
         let mut starts = game.starts();
         starts.retain(|start| start.layer <= last_states);
         let last_start = starts.iter().map(|start| start.layer).max();
@@ -223,17 +245,10 @@ impl TableBuilder {
         needs.check_all().map_err(short)?;
         let report = |layer| report(1.0 - needs.share_up_to(layer) / 2.0);
         let (pages, start_value) = game.solve(reached, &starts, precision, report)?;
-        let start_value = formation.is_whole_board().then_some(start_value);
-        let header = Header {
-            formation: formation.clone(),
-            goal_anywhere: formation.goal_anywhere(),
-            keys,
-            precision,
-            start_value,
-            states,
-            afterstates,
-        };
-        Ok(Table::new(header, pages))
+        table.header.start_value = formation.is_whole_board().then_some(start_value);
+        (table.header.states, table.header.afterstates) = (states, afterstates);
+        table.set_pages(pages);
+        Ok(table)
     }
 
     /// Passes on the share that is done, when a report is due or all is done.

@@ -16,6 +16,7 @@ const MAGIC: [u8; 8] = *b"\x89SRTBL\r\n";
 /// The formats.
 const ONE_DRAWING: u32 = 1;
 const SEVERAL_DRAWINGS: u32 = 2;
+const WITH_ENDINGS: u32 = 3;
 /// No more ways to lock as many of 16 cells exist.
 const MOST_DRAWINGS: u32 = 12_870;
 const HEADER_BYTES: usize = 200;
@@ -36,6 +37,10 @@ pub enum FileError {
     /// The file has this format version, which a later release wrote.
     #[error("this table has format version {0}, which needs a later slideroll")]
     Version(u32),
+    /// The file is an endgame table whose values rest on those of others, so only
+    /// [`Endgames`](crate::tiles::Endgames) can use it.
+    #[error("this table works only with the other endgame tables, as a folder")]
+    NeedsEndgames,
     /// The end of the file is missing.
     #[error("the table is cut short")]
     CutShort,
@@ -52,6 +57,8 @@ pub(super) struct Header {
     pub(super) keys: Keys,
     pub(super) precision: Precision,
     pub(super) start_value: Option<f64>,
+    /// That of its endings, if it was built with any.
+    pub(super) endings_id: Option<u64>,
     pub(super) states: u64,
     pub(super) afterstates: u64,
 }
@@ -100,10 +107,16 @@ pub(super) fn front(header: &Header, directory: &[Listing]) -> Vec<u8> {
         listings.extend([page.length, page.checksum].map(u32::to_le_bytes).as_flattened());
     }
 
-    let version = if formation.has_moving_tiles() { SEVERAL_DRAWINGS } else { ONE_DRAWING };
+    let (version, full_scale) = match *precision {
+        Precision::Risk => (WITH_ENDINGS, 1.0),
+        Precision::Units { full_scale, .. } if formation.has_moving_tiles() => {
+            (SEVERAL_DRAWINGS, full_scale)
+        }
+        Precision::Units { full_scale, .. } => (ONE_DRAWING, full_scale),
+    };
     let mut out = [&MAGIC[..], &version.to_le_bytes()].concat();
     let goal = formation.goal.unwrap_or(0);
-    out.extend([formation.rows as u8, formation.columns as u8, goal, precision.bytes as u8]);
+    out.extend([formation.rows as u8, formation.columns as u8, goal, precision.bytes() as u8]);
     out.extend(drawing_bytes(&formation.drawings[0]));
     let digit =
         |index: usize| keys.digits.get(index).map(|digit| [digit.place as u8, digit.largest]);
@@ -113,8 +126,8 @@ pub(super) fn front(header: &Header, directory: &[Listing]) -> Vec<u8> {
     let numbers = [
         formation.max_sum,
         2 * keys.last_layer() as u64,
-        precision.full_scale.to_bits(),
-        header.start_value.unwrap_or(NO_START).to_bits(),
+        full_scale.to_bits(),
+        header.endings_id.unwrap_or(header.start_value.unwrap_or(NO_START).to_bits()),
         header.states,
         header.afterstates,
         directory.len() as u64,
@@ -174,10 +187,10 @@ pub(super) fn read_front(file: &File) -> Result<(Header, Vec<Listing>), FileErro
     };
     let version = u32::from_le_bytes(*version);
     match version {
-        ONE_DRAWING | SEVERAL_DRAWINGS if bytes.len() < HEADER_BYTES => {
+        ONE_DRAWING..=WITH_ENDINGS if bytes.len() < HEADER_BYTES => {
             return Err(FileError::CutShort);
         }
-        ONE_DRAWING | SEVERAL_DRAWINGS => {}
+        ONE_DRAWING..=WITH_ENDINGS => {}
         other => return Err(FileError::Version(other)),
     }
     let read_all = |count: u64| {
@@ -192,7 +205,7 @@ pub(super) fn read_front(file: &File) -> Result<(Header, Vec<Listing>), FileErro
         block.extend(read_all(length as u64)?);
         others.extend(checked(&block)?[size_of::<u32>()..].as_chunks().0);
     }
-    let header = parse_header(fields, &others).ok_or(FileError::Damaged)?;
+    let header = parse_header(version, fields, &others).ok_or(FileError::Damaged)?;
 
     let listings = read_all(fields.u64().saturating_mul(DIRECTORY_BYTES_PER_PAGE as u64))?;
     let lines = listings.chunks_exact(DIRECTORY_BYTES_PER_PAGE).map(Fields);
@@ -235,7 +248,11 @@ fn parse_drawing(mut formation: Formation, rules: ByPlace<u8>) -> Option<Drawing
 }
 
 /// `None` if the fields make no sense, even though their checksum is right.
-fn parse_header(fields: &mut Fields<'_>, other_drawings: &[ByPlace<u8>]) -> Option<Header> {
+fn parse_header(
+    version: u32,
+    fields: &mut Fields<'_>,
+    other_drawings: &[ByPlace<u8>],
+) -> Option<Header> {
     let [rows, columns, goal, value_bytes] = fields.bytes();
     let mut formation = Formation::new(rows.into(), columns.into()).ok()?;
     let all = std::iter::once(fields.bytes()).chain(other_drawings.iter().copied());
@@ -258,7 +275,13 @@ fn parse_header(fields: &mut Fields<'_>, other_drawings: &[ByPlace<u8>]) -> Opti
         formation.with_odds(SpawnOdds::from_weights(&weights).ok()?).with_max_sum(fields.u64());
     let (last_layer, full_scale) =
         (usize::try_from(fields.u64() / 2).ok()?, f64::from_bits(fields.u64()));
-    let start_value = Some(f64::from_bits(fields.u64())).filter(|&value| value != NO_START);
+    let (precision, start_value, endings_id) = match (version, fields.u64()) {
+        (WITH_ENDINGS, id) => (Precision::Risk, None, Some(id)),
+        (_, start) => {
+            let start_value = Some(f64::from_bits(start)).filter(|&value| value != NO_START);
+            (Precision::Units { bytes: value_bytes.into(), full_scale }, start_value, None)
+        }
+    };
 
     let is_sound = formation.check().is_ok()
         && formation.free_places().all(|place| digits.iter().any(|digit| digit.place == place))
@@ -267,13 +290,13 @@ fn parse_header(fields: &mut Fields<'_>, other_drawings: &[ByPlace<u8>]) -> Opti
         && matches!(value_bytes, 2 | 4)
         && (1.0..=u64::MAX as f64).contains(&full_scale);
     let keys = is_sound.then(|| Keys::new(Placements::new(&formation), digits, last_layer))??;
-    let precision = Precision { bytes: value_bytes.into(), full_scale };
     Some(Header {
         goal_anywhere: formation.goal_anywhere(),
         formation,
         keys,
         precision,
         start_value,
+        endings_id,
         states: fields.u64(),
         afterstates: fields.u64(),
     })

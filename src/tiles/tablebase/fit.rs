@@ -10,7 +10,7 @@ use crate::tiles::boards::{Board, Symmetry, TileBoard};
 
 /// Where the large tiles move, they are replaced by different exponents from this one up, so that they are
 /// told from the free ones and never merge.
-const STAND_IN: u8 = 24;
+pub(super) const STAND_IN: u8 = 24;
 /// Sixteen tiles up to this exponent cannot make a stand-in.
 const LARGEST_BESIDE_STAND_INS: u8 = 19;
 
@@ -59,10 +59,10 @@ pub(super) fn exponents(board: &Board) -> ByPlace<u8> {
 }
 
 /// A board that lies as the formation is drawn.
-pub(crate) struct Fitted {
-    pub(crate) board: Board,
+pub(super) struct Fitted {
+    pub(super) board: Board,
     /// What each move of the board that was asked about is called here.
-    pub(crate) directions: [Direction; 4],
+    pub(super) directions: [Direction; 4],
 }
 
 impl Table {
@@ -114,6 +114,17 @@ impl Table {
         large.iter().zip(STAND_IN..).for_each(|(&place, exponent)| cells[place] = exponent);
         let cells: Vec<_> = self.formation().places().map(|place| cells[place]).collect();
         Ok(Board::from_exponents(rows, columns, &cells).expect("a board holds the stand-ins"))
+    }
+
+    /// A 4x4 board with these free tiles, and stand-ins in the locked cells of the only drawing. Only twins are equal.
+    pub(super) fn board_with(&self, mut cells: ByPlace<u8>) -> Board {
+        for (place, rule) in self.formation().drawings[0].iter().enumerate() {
+            cells[place] = if rule.is_locked { STAND_IN + place as u8 } else { cells[place] };
+        }
+        if let Some([first, second]) = self.endings.as_ref().and_then(|endings| endings.twins) {
+            cells[second] = cells[first];
+        }
+        Board::from_exponents(SIDE, SIDE, &cells).expect("a board holds the stand-ins")
     }
 
     /// The only drawing, or else the one that has the stand-ins where the board has.

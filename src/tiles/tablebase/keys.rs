@@ -82,6 +82,12 @@ impl Keys {
         self.first_keys.len() - 1
     }
 
+    /// The keys of the layers up to this one.
+    pub(super) fn count_up_to(&self, layer: usize) -> u64 {
+        let layer = layer.min(self.last_layer());
+        self.first_keys[layer] + self.ways[0][layer] * self.placements.classes.len() as u64
+    }
+
     /// The first word among a board's symmetric forms.
     pub(super) fn least_word(&self, placement: &Placement, exponents: &ByPlace<u8>) -> Word {
         let letters = |images: &ByPlace<usize>| {

@@ -24,6 +24,7 @@
 //
 // formation            the rules of the game that is solved
 // names, drawing       the usual formations, and the text form of any
+// endings              what a win and a dead end are worth, where that is not 1 and 0
 // placements           its drawings, and their symmetries
 // keys                 a number for each board, which is how a table finds it
 // pages, file          the stored values, and the file around them
@@ -37,6 +38,7 @@
 
 mod builder;
 mod drawing;
+mod endings;
 mod file;
 mod fit;
 mod formation;
@@ -55,9 +57,10 @@ mod steps;
 mod table;
 mod workers;
 
+pub(crate) use builder::Chances;
 pub use builder::{BuildError, BuildProgress, TableBuilder};
+pub(crate) use endings::Endings;
 pub use file::FileError;
-pub(crate) use fit::Fitted;
 pub use fit::Misfit;
 pub use formation::{Formation, FormationError};
 pub(crate) use probe::BYTES_PER_UNREACHED;

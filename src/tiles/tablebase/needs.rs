@@ -70,7 +70,7 @@ impl Needs {
             tables: Moves::bytes(formation) as f64 + plan.bytes(),
             boards_before: Vec::new(),
             steps: [formation.odds.kind(0).0, formation.largest_spawn()].map(weight),
-            per_afterstate: precision.bytes as f64 + BYTES_PER_KEY,
+            per_afterstate: precision.bytes() as f64 + BYTES_PER_KEY,
             per_layer: 0.0,
             tally: Tally::default(),
             next_layer: 0,

@@ -1,7 +1,7 @@
 //! The stored values: runs of afterstates in the order of their keys.
 //!
-//! An entry is the step from the key before it, and then the value as a little-endian whole number
-//! of units. A step takes seven bits a byte, low bits first, with the top bit set if more follow.
+//! An entry is the step from the key before it, and then the value's code, little-endian.
+//! A step takes seven bits a byte, low bits first, with the top bit set if more follow.
 //! The first entry's step is 0.
 //!
 //! ```text
@@ -16,18 +16,50 @@ const STEP_BITS: u32 = 7;
 const MOST_ENTRY_BYTES: usize = 10 + size_of::<u32>();
 pub(super) const MOST_PAGE_BYTES: usize = ENTRIES_PER_PAGE * MOST_ENTRY_BYTES;
 
+/// The low bits of an `f32` that the code of a risk leaves out. It keeps 11 of the fraction, and 5 of the exponent.
+const DROPPED_BITS: u32 = 12;
+/// Above 2^-32, so that its exponent has a code.
+const LEAST_RISK: f32 = 1e-9;
+
 /// How a value is stored.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Precision {
-    /// 2 or 4.
-    pub(super) bytes: usize,
-    /// What the largest number stands for.
-    pub(super) full_scale: f64,
+pub(super) enum Precision {
+    /// A whole number of units, in 2 or 4 bytes. The largest number stands for the full scale.
+    Units { bytes: usize, full_scale: f64 },
+    /// A chance, as what it lacks of 1, in two logarithmic bytes: how far that `f32` lies below 1.0.
+    Risk,
 }
 
 impl Precision {
-    fn most_units(self) -> f64 {
-        f64::from(u32::MAX >> (u32::BITS as usize - 8 * self.bytes))
+    pub(super) fn bytes(self) -> usize {
+        match self {
+            Self::Units { bytes, .. } => bytes,
+            Self::Risk => size_of::<u16>(),
+        }
+    }
+
+    fn largest_code(self) -> f64 {
+        f64::from(u32::MAX >> (u32::BITS as usize - 8 * self.bytes()))
+    }
+
+    #[inline(always)]
+    fn code(self, value: f64) -> u32 {
+        match self {
+            Self::Units { full_scale, .. } => {
+                (value * (self.largest_code() / full_scale) + 0.5) as u32
+            }
+            Self::Risk => {
+                let risk = ((1.0 - value) as f32).clamp(LEAST_RISK, 1.0);
+                (1f32.to_bits() - risk.to_bits() + (1 << DROPPED_BITS) / 2) >> DROPPED_BITS
+            }
+        }
+    }
+
+    pub(super) fn value(self, code: u32) -> f64 {
+        match self {
+            Self::Units { full_scale, .. } => f64::from(code) / self.largest_code() * full_scale,
+            Self::Risk => 1.0 - f64::from(f32::from_bits(1f32.to_bits() - (code << DROPPED_BITS))),
+        }
     }
 }
 
@@ -38,8 +70,7 @@ pub(super) struct Page {
 }
 
 pub(super) struct PageWriter {
-    value_bytes: usize,
-    units_per_value: f64,
+    precision: Precision,
     pages: Vec<Page>,
     open: Box<[u8; MOST_PAGE_BYTES]>,
     length: usize,
@@ -51,8 +82,7 @@ pub(super) struct PageWriter {
 impl PageWriter {
     pub(super) fn new(precision: Precision) -> Self {
         Self {
-            value_bytes: precision.bytes,
-            units_per_value: precision.most_units() / precision.full_scale,
+            precision,
             pages: Vec::new(),
             open: Box::new([0; MOST_PAGE_BYTES]),
             length: 0,
@@ -73,12 +103,12 @@ impl PageWriter {
             self.open[length] = step as u8 | MORE_FOLLOW;
             (step, length) = (step >> STEP_BITS, length + 1);
         }
-        let units = (value * self.units_per_value + 0.5) as u32;
-        debug_assert_eq!(u64::from(units) >> (8 * self.value_bytes), 0);
+        let (code, value_bytes) = (self.precision.code(value), self.precision.bytes());
+        debug_assert_eq!(u64::from(code) >> (8 * value_bytes), 0);
         self.open[length] = step as u8;
         // The next entry overwrites the bytes that this value does not need.
-        self.open[length + 1..][..size_of::<u32>()].copy_from_slice(&units.to_le_bytes());
-        (self.length, self.last_key) = (length + 1 + self.value_bytes, key);
+        self.open[length + 1..][..size_of::<u32>()].copy_from_slice(&code.to_le_bytes());
+        (self.length, self.last_key) = (length + 1 + value_bytes, key);
         self.entries += 1;
         if self.entries == ENTRIES_PER_PAGE {
             self.end_page();
@@ -99,23 +129,29 @@ impl PageWriter {
     }
 }
 
-/// The value whose key is `distance` past the page's first, if the page has it.
-pub(super) fn find(mut page: &[u8], mut distance: u64, precision: Precision) -> Option<f64> {
-    loop {
-        let (mut step, mut shift) = (0, 0);
-        loop {
-            let &byte = page.split_off_first()?;
-            step |= u64::from(byte & !MORE_FOLLOW).checked_shl(shift)?;
-            shift += STEP_BITS;
-            if byte < MORE_FOLLOW {
-                break;
-            }
+/// Each entry of a page: how far its key is past the page's first, and the bytes of its code.
+#[inline(always)]
+pub(super) fn entries(mut page: &[u8], precision: Precision) -> impl Iterator<Item = (u64, &[u8])> {
+    let (mut distance, value_bytes) = (0u64, precision.bytes());
+    let entry = move || {
+        let &byte = page.split_off_first()?;
+        let (mut step, mut last, mut shift) = (u64::from(byte & !MORE_FOLLOW), byte, 0);
+        while last >= MORE_FOLLOW {
+            (last, shift) = (*page.split_off_first()?, shift + STEP_BITS);
+            step |= u64::from(last & !MORE_FOLLOW).checked_shl(shift)?;
         }
-        distance = distance.checked_sub(step)?;
-        let value = page.split_off(..precision.bytes)?;
-        if distance == 0 {
-            let units = value.iter().rfold(0, |units, &byte| units << 8 | u32::from(byte));
-            return Some(f64::from(units) / precision.most_units() * precision.full_scale);
-        }
-    }
+        distance = distance.wrapping_add(step);
+        Some((distance, page.split_off(..value_bytes)?))
+    };
+    std::iter::from_fn(entry)
+}
+
+pub(super) fn code(bytes: &[u8]) -> u32 {
+    bytes.iter().rfold(0, |code, &byte| code << 8 | u32::from(byte))
+}
+
+/// The code whose key is `distance` past the page's first, if the page has it.
+pub(super) fn find(page: &[u8], distance: u64, precision: Precision) -> Option<u32> {
+    let (at, bytes) = entries(page, precision).find(|&(at, _)| at >= distance)?;
+    (at == distance).then(|| code(bytes))
 }

@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::endings::Endings;
 use super::file::FileError;
-use super::fit::{Fitted, Misfit, exponents};
-use super::formation::Verdict;
+use super::fit::{Fitted, Misfit, STAND_IN, exponents};
+use super::formation::{ByPlace, Verdict, locked_mask, mask_of};
 use super::keys::Word;
 use super::table::Table;
 use crate::Direction;
-use crate::tiles::boards::{Board, MoveSet, TileBoard};
+use crate::tiles::boards::{Board, MoveSet, Symmetry, TileBoard};
 use crate::tiles::limits::{Clock, Limits, SEARCH_MEMORY, Stop};
 
 /// The most that a board takes while it is worked out: a hash table that has just doubled holds it
@@ -74,6 +75,12 @@ struct Unreached<'a> {
     nodes: u64,
 }
 
+impl<'a> Unreached<'a> {
+    fn new(limits: &'a Limits) -> Self {
+        Self { known: FxHashMap::default(), limits, clock: limits.clock(), nodes: 0 }
+    }
+}
+
 /// What is known of a legal move before its afterstate is valued.
 struct Move {
     verdict: Verdict,
@@ -112,16 +119,22 @@ impl Table {
         self.probe_fitted(&self.fits(board.clone().into())?, limits)
     }
 
-    pub(crate) fn probe_fitted(
+    /// Probes a 4x4 board, which has these cells after `symmetry`, whatever its locked cells hold.
+    pub(crate) fn probe_form(
         &self,
-        fits: &[Fitted],
+        cells: ByPlace<u8>,
+        symmetry: Symmetry,
         limits: &Limits,
     ) -> Result<Probe, ProbeError> {
-        let known = FxHashMap::default();
-        let work = &mut Unreached { known, limits, clock: limits.clock(), nodes: 0 };
+        let directions = Direction::ALL.map(|direction| symmetry.map_direction(direction));
+        self.probe_fitted(&[Fitted { board: self.board_with(cells), directions }], limits)
+    }
+
+    fn probe_fitted(&self, fits: &[Fitted], limits: &Limits) -> Result<Probe, ProbeError> {
+        let work = &mut Unreached::new(limits);
         let (mut values, mut allowed, mut winning) = ([None::<f64>; 4], [false; 4], [false; 4]);
         for Fitted { board, directions } in fits {
-            let moves = self.moves(board);
+            let moves = self.moves(board, limits)?;
             for (index, direction) in directions.iter().enumerate() {
                 let Some(Move { verdict, reward, afterstate }) = &moves[direction.index()] else {
                     continue;
@@ -140,31 +153,80 @@ impl Table {
         Ok(Probe { best, values, allowed, winning, goal: self.formation().goal() })
     }
 
-    fn moves(&self, board: &Board) -> [Option<Move>; 4] {
-        let (formation, before) = (self.formation(), exponents(board));
-        let is_past = |placement| self.free_sum(placement, &before) > formation.max_sum;
-        let by_sum = if self.placement(&before).is_some_and(is_past) {
-            Verdict::PastLimit
-        } else {
-            Verdict::Open
-        };
-        board.slides().expect("only a small board overflows").map(|slide| {
-            let after = slide.moved.then(|| exponents(&slide.board))?;
-            // Large tiles that may move need only end as in some drawing.
-            let before = if formation.has_moving_tiles() { after } else { before };
-            let verdict = self.placement(&after).map_or(Verdict::ShiftsLocked, |placement| {
-                let drawing = &formation.drawings[placement.drawing];
-                let by_cell =
-                    |place| formation.verdict(drawing, place, before[place], after[place]);
-                formation.places().map(by_cell).fold(by_sum, Verdict::max)
-            });
-            let reward = match verdict {
-                Verdict::Won => 1.0,
-                Verdict::Open if formation.goal.is_none() => slide.reward as f64,
-                _ => 0.0,
+    /// The worth of the best move that wins from a board with these free tiles. If the tables that
+    /// follow are loaded, it can fail only for want of memory.
+    pub(super) fn best_win(&self, cells: ByPlace<u8>) -> Result<Option<f64>, ProbeError> {
+        let moves = self.moves(&self.board_with(cells), &Limits::default())?;
+        let wins = moves.iter().flatten().filter(|made| made.verdict == Verdict::Won);
+        Ok(wins.map(|win| win.reward).reduce(f64::max))
+    }
+
+    fn moves(&self, board: &Board, limits: &Limits) -> Result<[Option<Move>; 4], ProbeError> {
+        let (before, mut moves) = (exponents(board), [const { None }; 4]);
+        let merging_axis = self.endings.as_ref().and_then(Endings::merging_axis);
+        let slides = board.slides().expect("only a small board overflows");
+        for (index, slide) in slides.into_iter().enumerate().filter(|(_, slide)| slide.moved) {
+            let after = exponents(&slide.board);
+            let merges_twins = merging_axis == Some(index % 2);
+            let verdict = if merges_twins { Verdict::Won } else { self.verdict(&before, &after) };
+            let (verdict, reward) = match verdict {
+                Verdict::Won => match self.win(after, limits)? {
+                    Some(worth) => (verdict, worth),
+                    None => (Verdict::PastLimit, 0.0),
+                },
+                Verdict::Open if self.formation().goal.is_none() => (verdict, slide.reward as f64),
+                _ => (verdict, 0.0),
             };
-            Some(Move { verdict, reward, afterstate: slide.board })
-        })
+            moves[index] = Some(Move { verdict, reward, afterstate: slide.board });
+        }
+        Ok(moves)
+    }
+
+    fn verdict(&self, before: &ByPlace<u8>, after: &ByPlace<u8>) -> Verdict {
+        let formation = self.formation();
+        let Some(placement) = self.placement(after) else { return Verdict::ShiftsLocked };
+        // Large tiles that may move need only end as in some drawing.
+        let before = if formation.has_moving_tiles() { after } else { before };
+        let drawing = &formation.drawings[placement.drawing];
+        // A cell off the board is empty and has no rule, so it is open.
+        let by_cell = |place| formation.verdict(drawing, place, before[place], after[place]);
+        match (0..before.len()).map(by_cell).fold(Verdict::Open, Verdict::max) {
+            Verdict::Open if self.free_sum(placement, after) > formation.max_sum => {
+                Verdict::PastLimit
+            }
+            verdict => verdict,
+        }
+    }
+
+    /// The worth of a winning afterstate, or `None` if the endings forbid it.
+    fn win(&self, mut cells: ByPlace<u8>, limits: &Limits) -> Result<Option<f64>, ProbeError> {
+        let Some(endings) = self.endings.as_ref().filter(|endings| !endings.next.is_empty()) else {
+            return Ok(Some(1.0));
+        };
+        let formation = self.formation();
+        for (cell, rule) in cells.iter_mut().zip(&formation.drawings[0]) {
+            *cell = if rule.is_goal && formation.goal == Some(*cell) { STAND_IN } else { *cell };
+        }
+        let mut sum = 0.0;
+        for table in &endings.next {
+            let Some(value) = table.entered(cells, limits)? else { return Ok(endings.misfit) };
+            sum += value;
+        }
+        Ok(Some(sum / endings.next.len() as f64))
+    }
+
+    /// The value of another table's winning afterstate, if it fits this one.
+    fn entered(&self, cells: ByPlace<u8>, limits: &Limits) -> Result<Option<f64>, ProbeError> {
+        if mask_of(|place| cells[place] >= STAND_IN) != locked_mask(&self.formation().drawings[0]) {
+            return Ok(None);
+        }
+        match self.verdict(&cells, &cells) {
+            Verdict::Won => self.win(cells, limits),
+            Verdict::Open => {
+                self.value(&self.board_with(cells), &mut Unreached::new(limits)).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 
     /// The value of an afterstate. One that the build never reached is worked out depth first, with
@@ -185,17 +247,23 @@ impl Table {
             mean = 0.0;
             for spawn in board.spawns(self.formation().odds) {
                 *nodes += 1;
-                let mut best = 0.0f64;
-                for Move { verdict, reward, afterstate } in
-                    self.moves(&spawn.board).into_iter().flatten()
-                {
-                    let is_open = verdict == Verdict::Open;
-                    match if is_open { self.known_value(&afterstate, known)? } else { Some(0.0) } {
-                        Some(to_come) => best = best.max(reward + to_come),
-                        None => stack.push(afterstate),
+                let (moves, mut best) = (self.moves(&spawn.board, limits)?, None::<f64>);
+                for Move { verdict, reward, afterstate } in moves.iter().flatten() {
+                    let to_come = match verdict {
+                        Verdict::Open => self.known_value(afterstate, known)?,
+                        Verdict::Won => Some(0.0),
+                        _ => continue,
+                    };
+                    match to_come {
+                        Some(to_come) => best = Some(best.unwrap_or(0.0).max(reward + to_come)),
+                        None => stack.push(afterstate.clone()),
                     }
                 }
-                mean += spawn.probability * best;
+                let dead_end = || {
+                    let can_move = moves.iter().any(Option::is_some);
+                    Some(self.endings.as_ref()?.dead_end(spawn.board.empty_count(), can_move))
+                };
+                mean += spawn.probability * best.or_else(dead_end).unwrap_or(0.0);
             }
             // Otherwise it gets another turn, once the boards that it leads to have their values.
             if stack.len() == height {

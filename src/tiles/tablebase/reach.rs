@@ -6,6 +6,7 @@ use super::formation::Formation;
 use super::index::{CODE_BITS, Index, Layer};
 use super::keys::{Keys, weight};
 use super::steps::Moves;
+use super::table::Table;
 use super::workers::{Workers, jobs};
 use crate::tiles::limits::Stop;
 
@@ -14,6 +15,8 @@ const MOST_MARKING_THREADS: usize = 32;
 
 /// What both passes work with.
 pub(super) struct Game<'a> {
+    /// It has no values yet, but knows what a win is worth.
+    pub(super) table: &'a Table,
     pub(super) formation: &'a Formation,
     pub(super) keys: &'a Keys,
     pub(super) index: Index,
@@ -108,6 +111,10 @@ impl Game<'_> {
             let (states, index) = (&mut reached[number].states, self.index.of(&layer, start.code));
             states.resize(layer.len().div_ceil(64), 0);
             states[index / 64] |= 1 << (index % 64);
+        }
+        if self.table.endings.as_ref().is_some_and(|endings| endings.starts_anywhere) {
+            let word = |first: usize| u64::MAX >> (first + 64).saturating_sub(layer.len());
+            reached[number].states = (0..layer.len()).step_by(64).map(word).collect();
         }
         if number <= self.keys.last_layer() {
             for marks in self.mark_afterstates(&layer, &reached[number].states)? {

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use super::endings::cells_of;
 use super::index::{BATCH, Layer};
 use super::keys::weight;
 use super::pages::{Page, PageWriter, Precision};
@@ -13,6 +14,9 @@ use super::reach::{Game, Reached, Start};
 use super::steps::Step;
 use super::workers::{JOB_WORDS, jobs};
 use crate::tiles::limits::Stop;
+
+/// Below the value of any move.
+const NO_MOVE: f64 = -1.0;
 
 /// One kind of spawn, with the layer that it leads to and the values of its states.
 struct Spawn<'a> {
@@ -128,37 +132,54 @@ impl Game<'_> {
     ) -> Result<(), Stop> {
         let may_go_on = layer.number <= self.keys.last_layer();
         let jobs = jobs(states).zip(values.chunks_mut(64 * JOB_WORDS));
+        let endings = self.table.endings.as_ref();
+        let dead_end = endings.map(|endings| endings.dead_end_of_word(self.formation));
+        let merging_axis = endings.and_then(|endings| endings.merging_axis());
         let done = self.workers.run(
             jobs,
-            || (),
-            |(), steps, (words, values)| {
+            || false,
+            |has_failed, steps, (words, values)| {
                 let first = 64 * words.start;
                 self.index.for_each_batch(layer, (states, words), |batch| {
                     let (mut best, mut rewards) = ([0.0; BATCH], [[0; 2]; BATCH]);
                     let (moves, wins) = steps.moves(&self.moves, batch);
                     for (from, marked) in batch.iter().enumerate() {
-                        best[from] = f64::from(u8::from(wins[from]));
+                        best[from] = match endings {
+                            None => f64::from(u8::from(wins[from])),
+                            Some(_) if wins[from] || merging_axis.is_some() => {
+                                let win = self.table.best_win(cells_of(marked.board.cells));
+                                *has_failed |= win.is_err();
+                                win.ok().flatten().unwrap_or(NO_MOVE)
+                            }
+                            Some(_) => NO_MOVE,
+                        };
                         if self.formation.goal.is_none() {
                             rewards[from] = self.moves.rewards(marked.board);
                         }
                     }
                     if may_go_on {
+                        // The move tables know nothing of twins, so they list the moves that merge them.
+                        let goes_on = |step: &&Step| Some(step.by.into()) != merging_axis;
+                        let moves = moves.iter().filter(goes_on);
                         self.take_best(layer, moves, (afterstates, &rewards), &mut best);
                     }
                     for (marked, best) in batch.iter().zip(best) {
-                        values[marked.index as usize - first] = best;
+                        values[marked.index as usize - first] = match &dead_end {
+                            Some(dead_end) if best == NO_MOVE => dead_end(marked.board.cells),
+                            _ => best,
+                        };
                     }
                 });
             },
         );
-        done.map(drop)
+        if done?.contains(&true) { Err(Stop::OutOfMemory) } else { Ok(()) }
     }
 
     #[inline(never)]
-    fn take_best(
+    fn take_best<'a>(
         &self,
         layer: &Layer,
-        moves: &[Step],
+        moves: impl Iterator<Item = &'a Step>,
         (afterstates, rewards): (&[f64], &[[u32; 2]; BATCH]),
         best: &mut [f64; BATCH],
     ) {

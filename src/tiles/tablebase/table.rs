@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::endings::Endings;
 use super::file::{self, FileError, Header, Listing};
 use super::formation::Formation;
 use super::keys::Word;
@@ -25,6 +26,9 @@ pub struct Table {
     pub(super) header: Header,
     directory: Vec<Listing>,
     pages: Pages,
+    /// By key, for as many as were [loaded](Self::load): a code plus 1, or 0 if there is none.
+    loaded: Vec<u32>,
+    pub(super) endings: Option<Endings<Vec<Table>>>,
 }
 
 enum Pages {
@@ -33,16 +37,18 @@ enum Pages {
 }
 
 impl Table {
-    pub(super) fn new(header: Header, mut pages: Vec<Page>) -> Self {
+    /// A table that has no values yet.
+    pub(super) fn new(header: Header, endings: Option<Endings<Vec<Self>>>) -> Self {
+        let (directory, pages, loaded) = (Vec::new(), Pages::InMemory(Vec::new()), Vec::new());
+        Self { header, directory, pages, loaded, endings }
+    }
+
+    pub(super) fn set_pages(&mut self, mut pages: Vec<Page>) {
         pages.sort_unstable_by_key(|page| page.first_key);
         let listings =
             pages.iter().map(|page| (page.first_key, page.bytes.len() as u32, page.checksum));
-        let directory = file::directory(&header, listings);
-        Self {
-            header,
-            directory,
-            pages: Pages::InMemory(pages.into_iter().map(|page| page.bytes).collect()),
-        }
+        self.directory = file::directory(&self.header, listings);
+        self.pages = Pages::InMemory(pages.into_iter().map(|page| page.bytes).collect());
     }
 
     /// Opens a saved table. This reads half a percent of a large file; each probe then reads and
@@ -53,9 +59,46 @@ impl Table {
     /// If the file cannot be read, is not a table, or is cut short. Damage to a value shows only when
     /// a probe or [`verify`](Self::verify) meets it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let file = File::open(path)?;
+        Self::open_with(path.as_ref(), None)
+    }
+
+    /// Opens a table that was built with these endings, and under this id.
+    pub(crate) fn open_with(
+        path: &Path,
+        endings: Option<(u64, Endings<Vec<Self>>)>,
+    ) -> Result<Self, FileError> {
+        let (file, (id, endings)) = (File::open(path)?, endings.unzip());
         let (header, directory) = file::read_front(&file)?;
-        Ok(Self { header, directory, pages: Pages::InFile(SharedFile::from(file)) })
+        if header.endings_id != id {
+            return Err(if id.is_none() { FileError::NeedsEndgames } else { FileError::Damaged });
+        }
+        let pages = Pages::InFile(SharedFile::from(file));
+        Ok(Self { directory, pages, ..Self::new(header, endings) })
+    }
+
+    /// Takes the whole file into memory, and unpacks the boards whose free tiles sum to at most
+    /// `sum`, so that each takes one look-up. Its codes must have two bytes.
+    pub(crate) fn load(&mut self, sum: u64) -> Result<(), FileError> {
+        debug_assert_eq!(self.header.precision.bytes(), size_of::<u16>());
+        let pages =
+            (0..self.directory.len()).map(|page| self.with_page(page, |bytes| bytes.into()));
+        let pages: Vec<Box<[u8]>> = pages.collect::<Result<_, _>>()?;
+        self.loaded = vec![0; self.header.keys.count_up_to(sum as usize / 2) as usize];
+        for (listing, page) in self.directory.iter().zip(&pages) {
+            for (distance, code) in pages::entries(page, self.header.precision) {
+                let key = listing.first_key.saturating_add(distance);
+                let Some(slot) = self.loaded.get_mut(key as usize) else { break };
+                *slot = pages::code(code) + 1;
+            }
+        }
+        self.pages = Pages::InMemory(pages);
+        Ok(())
+    }
+
+    /// The memory of a table that was loaded, and of those that follow it.
+    pub(super) fn loaded_bytes(&self) -> usize {
+        let next = self.endings.iter().flat_map(|endings| &endings.next).map(Self::loaded_bytes);
+        self.file_size() as usize + size_of_val(&self.loaded[..]) + next.sum::<usize>()
     }
 
     /// Reads the whole table, and checks every byte.
@@ -130,10 +173,15 @@ impl Table {
     /// The value of an afterstate, if the build reached it.
     pub(super) fn look_up(&self, word: &Word) -> Result<Option<f64>, FileError> {
         let Some(key) = self.header.keys.key(word) else { return Ok(None) };
+        let precision = self.header.precision;
+        if let Some(slot) = usize::try_from(key).ok().and_then(|key| self.loaded.get(key)) {
+            return Ok(slot.checked_sub(1).map(|code| precision.value(code)));
+        }
         let pages_up_to_key = self.directory.partition_point(|page| page.first_key <= key);
         let Some(page) = pages_up_to_key.checked_sub(1) else { return Ok(None) };
         let distance = key - self.directory[page].first_key;
-        self.with_page(page, |bytes| pages::find(bytes, distance, self.header.precision))
+        let code = self.with_page(page, |bytes| pages::find(bytes, distance, precision))?;
+        Ok(code.map(|code| precision.value(code)))
     }
 
     fn with_page<T>(&self, page: usize, read: impl FnOnce(&[u8]) -> T) -> Result<T, FileError> {

@@ -47,7 +47,11 @@ pub fn write_game(out: &mut dyn Write, judged: &Judged<'_>) -> io::Result<()> {
             (names(verdict.grade).1, percent(verdict.share_lost.unwrap_or_default()));
         write!(out, "\nmove {}: {played}, but {best} ", index + 1)?;
         match verdict.meaning {
-            Meaning::Chance { goal } => writeln!(
+            Meaning::Survival => writeln!(
+                out,
+                "was better; {grade}, {lost} of the estimated chance of surviving ({most:.6} to {own:.6})"
+            ),
+            Meaning::Chance { goal } | Meaning::SafeChance { goal } => writeln!(
                 out,
                 "was better; {grade}, {lost} of the chance of {goal} ({most:.6} to {own:.6})"
             ),

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use slideroll::tiles::{Board, Game, HintError, TileBoard};
 
+use super::deaths::Deaths;
 use super::record::Moves;
 use crate::shared::player::Players;
 use crate::shared::random::random_stream;
@@ -20,6 +21,7 @@ pub struct Settings<'a> {
     pub seed: u64,
     pub players: Players<'a>,
     pub is_recorded: bool,
+    pub counts_deaths: bool,
     /// Of all games so far, for the progress line.
     pub moves_made: AtomicU64,
 }
@@ -29,6 +31,8 @@ pub struct Played {
     pub score: u64,
     pub best_tile: u64,
     pub moves: u64,
+    #[serde(flatten)]
+    pub deaths: Option<Deaths>,
     #[serde(skip)]
     pub time: Duration,
     #[serde(skip)]
@@ -44,9 +48,11 @@ pub fn play(settings: &Settings<'_>, number: u64) -> Result<Option<Played>, Hint
     };
     let mut record = settings.is_recorded.then(|| Moves { start: game.clone(), steps: Vec::new() });
     let (mut player, mut moves) = (settings.players.player(), 0);
-    while game.board().largest_tile() < settings.until
-        && let Some(best) = player.best_move(game.board())?.best
-    {
+    let mut deaths = settings.counts_deaths.then(Deaths::default);
+    while game.board().largest_tile() < settings.until {
+        let hint = player.best_move(game.board())?;
+        deaths.iter_mut().for_each(|deaths| deaths.note(game.board(), &hint));
+        let Some(best) = hint.best else { break };
         if signals::is_cancelled() {
             return Ok(None);
         }
@@ -58,5 +64,12 @@ pub fn play(settings: &Settings<'_>, number: u64) -> Result<Option<Played>, Hint
         settings.moves_made.fetch_add(1, Relaxed);
     }
     let best_tile = game.board().largest_tile();
-    Ok(Some(Played { score: game.score(), best_tile, moves, time: started.elapsed(), record }))
+    Ok(Some(Played {
+        score: game.score(),
+        best_tile,
+        moves,
+        deaths,
+        time: started.elapsed(),
+        record,
+    }))
 }

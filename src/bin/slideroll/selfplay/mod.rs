@@ -1,5 +1,6 @@
 //! `slideroll selfplay`: whole games by the built-in player.
 
+mod deaths;
 mod game;
 mod record;
 mod summary;
@@ -54,6 +55,9 @@ pub struct Flags {
     /// Write a JSON object for each move to FILE, replacing it
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Also report the games lost with each count of tiles from 512 up, and the risks that hints foresaw
+    #[arg(long)]
+    pub deaths: bool,
     /// The most games at once [default: all cores]
     #[arg(long, value_name = "T")]
     pub threads: Option<NonZeroUsize>,
@@ -77,6 +81,7 @@ pub fn run(arguments: &Flags, out: &mut Output) -> Result<Status, Failure> {
         seed: random::seed_or_new(arguments.seed),
         players,
         is_recorded: record.is_some(),
+        counts_deaths: arguments.deaths,
         moves_made: 0.into(),
     };
     let (games, threads) = (arguments.games.into(), parallel::threads(arguments.threads));

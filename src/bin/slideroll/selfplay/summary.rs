@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use slideroll::support::plural::counted;
 
+use super::deaths::Deaths;
 use super::game::Played;
 
 #[derive(Default)]
@@ -18,6 +19,7 @@ pub struct Summary {
     best_tiles: BTreeMap<u64, u64>,
     moves: u64,
     time: Duration,
+    deaths: Deaths,
 }
 
 impl Summary {
@@ -29,6 +31,7 @@ impl Summary {
         *self.best_tiles.entry(game.best_tile).or_default() += 1;
         self.moves += game.moves;
         self.time += game.time;
+        game.deaths.iter().for_each(|deaths| self.deaths.add(deaths));
     }
 }
 
@@ -49,6 +52,7 @@ impl fmt::Display for Summary {
             let reached: u64 = self.best_tiles.range(tile..).map(|(_, games)| games).sum();
             writeln!(out, "reached {tile:>7} in {:>5.1}%", 100.0 * reached as f64 / games)?;
         }
+        write!(out, "{}", self.deaths)?;
         let milliseconds =
             if self.moves == 0 { 0.0 } else { 1e3 * self.time.as_secs_f64() / self.moves as f64 };
         writeln!(out, "{}, {milliseconds:.3} ms a move on one thread", counted(self.moves, "move"))
@@ -64,7 +68,7 @@ mod tests {
         let mut summary = Summary::default();
         for (score, best_tile) in [(1000, 128), (2000, 128), (3000, 512), (10_000, 1024)] {
             let time = Duration::from_millis(100);
-            summary.add(&Played { score, best_tile, moves: 250, time, record: None });
+            summary.add(&Played { score, best_tile, moves: 250, deaths: None, time, record: None });
         }
         let expected = "\
 mean score 4000, standard error 2041, over 4 games

@@ -25,6 +25,8 @@ impl From<[Option<f64>; 4]> for Values {
 pub fn meaning(meaning: Meaning) -> (&'static str, Option<u64>) {
     match meaning {
         Meaning::Chance { goal } => ("chance", Some(goal)),
+        Meaning::SafeChance { goal } => ("safe_chance", Some(goal)),
+        Meaning::Survival => ("survival", None),
         Meaning::Score => ("score", None),
         _ => ("order", None),
     }

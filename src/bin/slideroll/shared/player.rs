@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
-use indicatif::HumanBytes;
 use slideroll::support::memory;
 use slideroll::text::Options;
 use slideroll::tiles::network::Network;
@@ -20,7 +19,7 @@ const TABLE_BYTES: usize = 12 << 20;
 
 #[derive(Args)]
 pub struct PlayerFlags {
-    /// The budget of nodes for a move; roomy boards take less [default: 150000, or 2000 with --network]
+    /// The budget of nodes for a move; safe boards take less [default: 150000, or 2000 with --network]
     #[arg(long, value_name = "NODES")]
     pub effort: Option<u64>,
     /// Look past this many spawns, instead of by an effort
@@ -35,7 +34,7 @@ pub struct PlayerFlags {
     /// The most memory for the work on a board, in MiB or with K, M or G [default: 64]
     #[arg(long, value_name = "SIZE", value_parser = notation::parse_memory)]
     pub memory: Option<usize>,
-    /// Play 4x4 with the tables in DIR, building them if need be (1.2 GB)
+    /// Play 4x4 with the tables in DIR, building them if need be (2.2 GB)
     #[arg(long, value_name = "DIR")]
     pub endgames: Option<PathBuf>,
 }
@@ -140,8 +139,8 @@ impl<'a> Players<'a> {
         let name = console::name(folder);
         let announce = move |bytes| {
             console::say(format_args!(
-                "building {} of endgame tables in {name}",
-                HumanBytes(bytes)
+                "building {} of endgame tables in {name}, with up to 1 GB of memory",
+                memory::Size(bytes)
             ));
         };
         let builder = building::builder(threads);

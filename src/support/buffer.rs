@@ -6,31 +6,44 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use memmap2::MmapMut;
 use zerocopy::FromBytes;
 
-use super::error::{NetworkError, Result};
-use crate::support::memory::has_room;
+use super::memory::has_room;
 
 const ALIGNED: &str = "a map starts on a page, and holds whole weights";
 
-pub(super) struct Buffer(MmapMut);
+/// Some `f32`s.
+#[derive(Debug)]
+pub struct Buffer(MmapMut);
+
+/// The system refused this many bytes.
+#[derive(Debug, thiserror::Error)]
+#[error("there is not enough memory for {0} bytes of weights")]
+pub struct Refused(pub u64);
 
 /// A number that threads share with no lock. An update that races with another may be lost, which learning bears.
-pub(super) type Shared = AtomicU32;
+pub type Shared = AtomicU32;
 
+/// Reads one.
 #[inline(always)]
-pub(super) fn load(number: &Shared) -> f32 {
+pub fn load(number: &Shared) -> f32 {
     f32::from_bits(number.load(Relaxed))
 }
 
+/// Writes one.
 #[inline(always)]
-pub(super) fn store(number: &Shared, value: f32) {
+pub fn store(number: &Shared, value: f32) {
     number.store(value.to_bits(), Relaxed);
 }
 
 impl Buffer {
-    pub(super) fn new(count: usize) -> Result<Self> {
+    /// This many zeros.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no room for them.
+    pub fn new(count: usize) -> Result<Self, Refused> {
         let bytes = count.checked_mul(size_of::<f32>()).filter(|&bytes| has_room(bytes));
         let map = bytes.and_then(|bytes| MmapMut::map_anon(bytes).ok());
-        let map = map.ok_or(NetworkError::OutOfMemory(count as u64 * size_of::<f32>() as u64))?;
+        let map = map.ok_or(Refused(count as u64 * size_of::<f32>() as u64))?;
         // Without them it is only slower.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
@@ -38,16 +51,17 @@ impl Buffer {
     }
 
     #[inline(always)]
-    pub(super) fn floats(&self) -> &[f32] {
+    pub(crate) fn floats(&self) -> &[f32] {
         <[f32]>::ref_from_bytes(&self.0).expect(ALIGNED)
     }
 
     #[inline(always)]
-    pub(super) fn floats_mut(&mut self) -> &mut [f32] {
+    pub(crate) fn floats_mut(&mut self) -> &mut [f32] {
         <[f32]>::mut_from_bytes(&mut self.0).expect(ALIGNED)
     }
 
-    pub(super) fn shared(&mut self) -> &[Shared] {
+    /// The numbers, for threads to share.
+    pub fn shared(&mut self) -> &[Shared] {
         <[Shared]>::mut_from_bytes(&mut self.0).expect(ALIGNED)
     }
 }
