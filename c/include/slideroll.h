@@ -45,6 +45,10 @@ typedef enum SliderollValues {
   SLIDEROLL_VALUES_CHANCE = 1,
   // The score to come, with the move's own reward.
   SLIDEROLL_VALUES_SCORE = 2,
+  // The chance of making the goal and leaving the board safe, by an endgame table.
+  SLIDEROLL_VALUES_SAFE_CHANCE = 3,
+  // The estimated chance of surviving until the tiles of 512 or more have grown by 512.
+  SLIDEROLL_VALUES_SURVIVAL = 4,
 } SliderollValues;
 
 // The numbers of the moves. For the die, north is up.
@@ -176,7 +180,7 @@ typedef struct SliderollFinish {
 typedef struct SliderollHint {
   // A direction, or -1 if the game is over. The search may pick among a table's nearly equal moves.
   int32_t direction;
-  // By direction, with NaN for a move that is not legal. A search's compare only with each other.
+  // By direction, with NaN for a move that is not legal. Higher is better.
   double values[4];
   // The nodes that were searched.
   uint64_t nodes;
@@ -189,7 +193,7 @@ typedef struct SliderollHint {
 // How to read the values of a hint.
 typedef struct SliderollMeaning {
   enum SliderollValues values;
-  // The face value whose chance they are, or 0 if they are no chance.
+  // The face value whose chance they are, or 0 if there is none.
   uint64_t goal;
 } SliderollMeaning;
 
@@ -379,7 +383,7 @@ enum SliderollStatus slideroll_player_hint_with_meaning(struct SliderollPlayer *
 void slideroll_player_free(struct SliderollPlayer *player);
 
 // Opens the tables in a folder. With `build`, those that are missing or damaged are built on that many
-// threads, or with 0 on all cores: 1.2 GB, and a few minutes of processor time. Without, nothing is written.
+// threads, or with 0 on all cores: 2.2 GB, and a few minutes of processor time. Without, nothing is written.
 // A table that a hint finds damaged is built again under the cancel flag that this call watched.
 enum SliderollStatus slideroll_endgames_open(const char *folder,
                                              bool build,

@@ -62,7 +62,7 @@ fn hint_values_each_legal_move() {
 fn more_effort_searches_more_nodes_but_never_past_it() {
     let nodes = |effort: u64| {
         let board = "2048 1024 512 256\n16 32 64 128\n4096 4 . 2\n2 . . .";
-        slideroll(&format!("hint --json --effort {effort}"), board).json()["nodes"]
+        slideroll(&format!("hint --json --odds 2:8,4:1 --effort {effort}"), board).json()["nodes"]
             .as_u64()
             .unwrap()
     };

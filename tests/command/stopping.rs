@@ -139,7 +139,7 @@ fn a_search_keeps_the_answers_so_far_and_leaves_the_rest() {
 fn a_hint_is_interrupted() {
     let input =
         "[[2, 4, 8, 16], [32, 64, 128, 256], [512, 1024, 0, 0], [2048, 4096, 0, 0]]\n".repeat(3);
-    let running = start("", &words("hint --effort 1000000000000"), Some(&input));
+    let running = start("", &words("hint --effort 1000000000000000000"), Some(&input));
     running.wait_until_busy();
     let (stdout, said) = running.interrupt("INT");
     assert!(stdout.len() == 2 && said.ends_with("2 of 3 boards left undone\n"), "{stdout} {said}");

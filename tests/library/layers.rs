@@ -9,6 +9,7 @@ const COMMAND: &str = "src/bin/slideroll";
 fn files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
+        Err(_) if path.extension().is_some_and(|kind| kind == "bin") => Vec::new(),
         Err(_) => vec![path.into()],
     }
 }

@@ -16,8 +16,8 @@ use crate::tiles::survival::{DISCOUNT, Position, Reply, Risks, chance_of_survivi
 const MARGIN: f32 = 0.3;
 /// The share of the effort after which a board that is sure to be lost starts no further pass.
 const MOST_SHARE: f64 = 0.025;
-/// With a set time the effort is `u64::MAX`, of which even this share lasts for hours.
-const LEAST_SHARE: f64 = 1e-9;
+/// So that a huge effort, or a set time, looks deep on any board.
+const LEAST_SHARE: f64 = 1e-5;
 
 pub(super) struct LeastRisk {
     risks: Risks,

@@ -1,7 +1,7 @@
 //! The weights that ship, and the risks already worked out.
 
 use super::features::{for_each_slot, mixed, risk_of};
-use super::stage::{LARGE, Position, Reply, Stage, carried};
+use super::stage::{DISCOUNT, LARGE, Position, Reply, Stage, carried};
 use super::weights::{UNIT, Weights};
 use crate::tiles::boards::{Board, OverflowError, SmallBoard, TileBoard};
 
@@ -62,7 +62,9 @@ pub(crate) fn packed(board: &Board) -> Option<Position> {
     board.write_exponents(&mut cells).ok()?;
     while cells.iter().map(|&exponent| 1 << exponent.min(16)).sum::<u32>() >= 1 << 16 {
         let largest = cells.into_iter().max()?;
-        let gaps = (LARGE..largest).filter(|size| !cells.contains(size));
+        // A 1024 that became a 512 would merge with the next one, unless it merges with its twin first.
+        let has_twins = cells.iter().filter(|&&exponent| exponent == LARGE + 1).count() > 1;
+        let gaps = (LARGE + u8::from(!has_twins)..largest).filter(|size| !cells.contains(size));
         let is_wide = |size: u8| size > LARGE && !cells.contains(&(size - 1));
         let Some(missing) = gaps.max_by_key(|&size| is_wide(size)) else { break };
         cells.iter_mut().for_each(|exponent| *exponent -= u8::from(*exponent > missing));
@@ -73,7 +75,8 @@ pub(crate) fn packed(board: &Board) -> Option<Position> {
 /// A risk is that of play with no search, and discounted. In games with the default effort, the odds of
 /// losing the stage were about [`ODDS_FACTOR`] times its odds to the power 11/8.
 pub(crate) fn chance_of_surviving(risk: f32) -> f64 {
-    let odds = f64::from(risk) / (1.0 - f64::from(risk)).max(0.0);
+    // A loss at the next spawn has the risk `DISCOUNT`, and no chance.
+    let odds = f64::from(risk) / f64::from(DISCOUNT - risk).max(0.0);
     let fourth_root = odds.sqrt().sqrt();
     1.0 / (1.0 + ODDS_FACTOR * odds * fourth_root * fourth_root.sqrt())
 }

@@ -96,8 +96,29 @@ fn tiles_past_32768_are_valued_as_smaller_ones_in_the_same_order() {
     ] {
         assert_eq!((hint(large), hint(large).meaning), (hint(small), Meaning::Survival));
     }
-    // Eight sizes of large tile do not fit in four bits.
-    let crowded: Board =
-        "65536 32768 16384 8192 / 512 1024 2048 4096 / 4 2 . . / . . . .".parse().unwrap();
-    assert_eq!(Player::new().effort(99).best_move(&crowded).unwrap().meaning, Meaning::Order);
+    // Eight sizes of large tile do not fit in four bits, whether or not the 512 is made yet.
+    for last in [512, 256] {
+        let rows = format!("65536 32768 16384 8192 / {last} 1024 2048 4096 / 4 2 . . / . . . .");
+        let hint = Player::new().effort(99).best_move(&rows.parse::<Board>().unwrap()).unwrap();
+        assert_eq!(hint.meaning, Meaning::Order);
+    }
+}
+
+#[test]
+fn a_move_after_which_every_spawn_ends_the_game_has_no_chance() {
+    let board: Board = "8192 4096 8 . / 1024 512 16 2 / 16384 64 8 4 / 128 8 4 2".parse().unwrap();
+    let hint = Player::new().best_move(&board).unwrap();
+    assert_eq!((hint.meaning, hint.value(Direction::Right)), (Meaning::Survival, Some(0.0)));
+}
+
+#[test]
+fn the_effort_goes_to_boards_in_danger_and_is_never_passed() {
+    let nodes = |rows: &str, effort| {
+        Player::new().effort(effort).best_move(&rows.parse::<Board>().unwrap()).unwrap().nodes
+    };
+    let crowded = "16384 8192 4096 4 / 512 1024 2048 8 / 2 64 32 2 / 4 2 . .";
+    assert!(
+        nodes(crowded, 150_000) > 10 * nodes("64 32 4 . / 2 . . . / . . . . / . . . 2", 150_000)
+    );
+    assert!(nodes(crowded, 1_000_000) > nodes(crowded, 10_000) && nodes(crowded, 500) < 700);
 }

@@ -55,7 +55,7 @@ pub struct Flags {
     /// Write a JSON object for each move to FILE, replacing it
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Also report the games lost with each count of tiles from 512 up, and the risks that hints foresaw
+    /// Also report the games lost by their count of large tiles, once equal ones have merged, and the risks that hints foresaw
     #[arg(long)]
     pub deaths: bool,
     /// The most games at once [default: all cores]
