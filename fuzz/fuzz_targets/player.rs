@@ -5,9 +5,12 @@
 
 use libfuzzer_sys::fuzz_target;
 use slideroll::Direction;
-use slideroll::tiles::{Board, Player, Symmetry, TileBoard, Twins};
+#[cfg(fuzzing)]
+use slideroll::tiles::Twins;
+use slideroll::tiles::{Board, Player, Symmetry, TileBoard};
 
 thread_local! {
+    #[cfg(fuzzing)]
     static TWINS: (Twins, tempfile::TempDir) = {
         let folder = tempfile::tempdir().unwrap();
         (Twins::new(folder.path()), folder)
@@ -17,6 +20,7 @@ thread_local! {
 
 fuzz_target!(|input: (u8, u8, [u8; 16])| {
     let (depth, largest, cells) = input;
+    #[cfg(fuzzing)]
     TWINS.with(|twins| twins.0.compare(std::array::from_fn(|cell| cells[cell] % 4)));
 
     let cells = cells.map(|cell| cell % (1 + largest % 20));
