@@ -120,7 +120,7 @@ time.sleep(0.1)
     [
         "best_tile(board, 30)",
         "hint(board[:4, :4], effort=2**63)",
-        "hints(numpy.eye(4, dtype=int), effort=2**63)",
+        "hints(numpy.diag([1, 1, 2, 3]), effort=2**63)",
         "expectimax(numpy.eye(4, dtype=int), len, depth=9)",
     ],
 )

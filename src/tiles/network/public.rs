@@ -45,6 +45,7 @@ pub(super) fn usual_tuples(rows: usize, columns: usize) -> Vec<Tuple> {
         shapes = vec![
             row(0, 3).chain(row(1, 3)).collect(),
             row(0, 3).chain(row(1, 2)).chain(row(2, 1)).collect(),
+            row(0, 2).chain(row(1, 3)).chain([Cell::new(2, 1)]).collect(),
         ];
     }
     let (short, long, mut tuples) = (rows.min(columns), rows.max(columns), Vec::new());
