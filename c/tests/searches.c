@@ -203,7 +203,7 @@ static void hints_from_tables(void) {
         EXPECT(hint.from_table && hint.direction == found.direction && hint.values[RIGHT] == found.values[RIGHT]);
         EXPECT(meaning.values == (goal ? SLIDEROLL_VALUES_CHANCE : SLIDEROLL_VALUES_SCORE) && meaning.goal == goal);
         OK(slideroll_player_hint_with_meaning(player, GRID(BOARD, 4, 4), &hint, &meaning));
-        EXPECT(!hint.from_table && meaning.values == SLIDEROLL_VALUES_ORDER && meaning.goal == 0);
+        EXPECT(!hint.from_table && meaning.values == SLIDEROLL_VALUES_SURVIVAL && meaning.goal == 0);
         REFUSES_NULL(slideroll_player_hint_with_meaning(player, GRID(cells, 2, 2), &hint, NULL));
         REFUSES_NULL(slideroll_player_hint_with_meaning(player, GRID(cells, 2, 2), NULL, &meaning));
         slideroll_player_free(player);
