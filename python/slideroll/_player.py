@@ -183,7 +183,7 @@ class Review:
         grades: Each `Grade`.
         losses: As a chance or in points, or NaN where the values are only an order.
         shares_lost: The same as a share of the best value.
-        accuracy: The product of played chance over best chance, or None if no value is a chance.
+        accuracy: The product of played chance over best chance, or None if no table gave one.
     """
 
     advice: Advice

@@ -118,7 +118,7 @@ impl Hint {
 
 impl Meaning {
     /// The tile whose chance a table gave.
-    pub fn goal(self) -> Option<u64> {
+    pub(super) fn goal(self) -> Option<u64> {
         match self {
             Self::Chance { goal } | Self::SafeChance { goal } => Some(goal),
             _ => None,

@@ -46,7 +46,8 @@ pub(super) struct Block {
     locked: &'static [usize],
     /// The locked cells that touch a goal cell.
     beside_goal: &'static [usize],
-    /// For the anchors that equal their goals, each twice the one before, and then for any larger.
+    /// For the anchors that equal their goals, each twice the one before. The last also serves any
+    /// larger anchor, or only those if it repeats a goal.
     pub(super) tables: &'static [&'static Entry],
     /// With no better value than this, the search plays.
     pub(super) least_chance: f64,
@@ -55,8 +56,12 @@ pub(super) struct Block {
 const ELEVEN: &str = "X X X h / X X h* h / h h h h / c c c c";
 const TEN: &str = "X X X h / X X X h* / h h h* h / c c c c";
 
-const fn plain(name: &'static str, drawing: &'static str, caps: [u64; 2], mebibytes: u64) -> Entry {
-    let [goal, low_cap] = caps;
+const fn plain(
+    name: &'static str,
+    drawing: &'static str,
+    [goal, low_cap]: [u64; 2],
+    mebibytes: u64,
+) -> Entry {
     Entry {
         name,
         drawing,
@@ -99,7 +104,6 @@ static TWINS: [&Entry; 2] = [
     &plain("twins-column", TEN, [64, 16], 6).step(Some([2, 6]), &[&REFILL], TWINS_SUM),
 ];
 static TEN_256: Entry = plain("ten-256", TEN, [256, 32], 121);
-static TEN_1024: Entry = plain("ten-1024", TEN, [1024, 64], 676);
 
 /// In the order in which they are tried: more free cells give better chances. Tables for anchors below 128
 /// lose games: they build where the block wants a tile, and leave equal large tiles apart.
@@ -121,8 +125,7 @@ pub(super) static BLOCKS: [Block; 2] = [
             &plain("ten-128", TEN, [128, 16], 29),
             &TEN_256,
             &plain("ten-512", TEN, [512, 64], 384),
-            &TEN_1024,
-            &TEN_1024,
+            &plain("ten-1024", TEN, [1024, 64], 676),
         ],
         least_chance: 0.0,
     },
@@ -158,7 +161,7 @@ pub(super) mod tiny {
         Block {
             locked: &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9],
             beside_goal: &[6, 9],
-            tables: &[&SIX_16, &SIX_16],
+            tables: &[&SIX_16],
             least_chance: 0.0,
         },
     ];
@@ -236,9 +239,11 @@ mod tests {
             let is_beside = |&cell: &usize| (0..16).any(|to| marks[to] == "h*" && touch(cell, to));
             assert_eq!(locked().collect::<Vec<_>>(), block.locked);
             assert_eq!(locked().filter(is_beside).collect::<Vec<_>>(), block.beside_goal);
-            let (above, equal) = block.tables.split_last().unwrap();
+            // Only a safe block ends in a table of its own for the larger anchors.
+            let (last, others) = block.tables.split_last().unwrap();
+            let equal = if last.endings.is_some() { others } else { block.tables };
             assert!(equal.is_sorted_by(|a, b| b.goal == 2 * a.goal));
-            assert_eq!(equal.last().unwrap().goal, above.goal);
+            assert_eq!(equal.last().unwrap().goal, last.goal);
             assert!(block.tables.iter().all(|entry| entry.drawing == drawing));
         }
     }

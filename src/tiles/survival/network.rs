@@ -72,7 +72,7 @@ pub(crate) fn packed(board: &Board) -> Option<Position> {
     SmallBoard::from_exponents(4, 4, &cells).ok().map(Position::new)
 }
 
-/// A risk is that of play with no search, and discounted. In games with the default effort, the odds of
+/// A risk is that of play with no search, and discounted. In games with a search, the odds of
 /// losing the stage were about [`ODDS_FACTOR`] times its odds to the power 11/8.
 pub(crate) fn chance_of_surviving(risk: f32) -> f64 {
     // A loss at the next spawn has the risk `DISCOUNT`, and no chance.

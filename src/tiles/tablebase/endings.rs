@@ -1,6 +1,6 @@
 //! What the ends of a formation's game are worth, where a win is not simply 1 and all else 0.
 
-use super::formation::{ByPlace, Formation, SIDE};
+use super::formation::{Formation, SIDE};
 use crate::tiles::boards::{SmallBoard, TileBoard};
 use crate::tiles::rows::packed::NARROW;
 
@@ -50,9 +50,4 @@ impl<T> Endings<T> {
             self.dead_end(board.empty_count(), self.twins.is_some() || !board.is_game_over())
         }
     }
-}
-
-/// The exponents in one of the builder's words.
-pub(super) fn cells_of(word: u64) -> ByPlace<u8> {
-    std::array::from_fn(|place| (word >> (NARROW * place)) as u8 % 16)
 }

@@ -6,7 +6,6 @@
 
 use std::collections::BTreeMap;
 
-use super::endings::cells_of;
 use super::index::{BATCH, Layer};
 use super::keys::weight;
 use super::pages::{Page, PageWriter, Precision};
@@ -147,7 +146,9 @@ impl Game<'_> {
                         best[from] = match endings {
                             None => f64::from(u8::from(wins[from])),
                             Some(_) if wins[from] || merging_axis.is_some() => {
-                                let win = self.table.best_win(cells_of(marked.board.cells));
+                                let cells =
+                                    std::array::from_fn(|place| marked.board.exponent(place));
+                                let win = self.table.best_win(cells);
                                 *has_failed |= win.is_err();
                                 win.ok().flatten().unwrap_or(NO_MOVE)
                             }
