@@ -14,7 +14,7 @@ use super::question::Path;
 use super::ranks::RANKS;
 use crate::Direction;
 use crate::support::memory::has_room;
-use crate::tiles::rows::packed::{MAX_CELLS, MAX_WORDS, words_for};
+use crate::tiles::rows::packed::{MAX_CELLS, MAX_WORDS, NARROW, lane_at, words_for};
 
 /// Room for the lines of the largest node.
 pub(crate) type Lines = [u64; MAX_CELLS * MAX_WORDS];
@@ -47,6 +47,17 @@ impl Node {
     #[inline]
     pub(crate) fn span<const BITS: usize>(&self) -> std::ops::Range<usize> {
         self.start..self.start + usize::from(self.lines) * words_for(BITS, self.width.into())
+    }
+
+    /// The ranks in each line of a node with narrow lanes.
+    pub(crate) fn ranks(
+        &self,
+        words: &[u64],
+    ) -> impl Iterator<Item = impl Iterator<Item = u8>> + Clone {
+        let width = self.width.into();
+        words[self.span::<NARROW>()].chunks_exact(words_for(NARROW, width)).map(move |line| {
+            (0..width).map(|cell| lane_at(line, NARROW, cell)).take_while(|&rank| rank != 0)
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use super::plane::{NONE, Numbers, Plane, Tile};
 use crate::tiles::best_tile::node::Node;
 use crate::tiles::best_tile::question::Path;
 use crate::tiles::best_tile::rules::quota::Quotas;
-use crate::tiles::rows::packed::{NARROW, lane_at, words_for};
+use crate::tiles::rows::packed::NARROW;
 
 /// Five bits count the cells of such a line, and four its merges.
 pub(crate) const MOST_SIDE: usize = 30;
@@ -60,7 +60,7 @@ pub(super) const ACROSS: usize = 1;
 /// All of the nodes but their lines.
 #[derive(Clone)]
 pub(super) struct Facts {
-    /// By rank. Those that were due before the nodes' own move are not kept.
+    /// By rank. Those that no later bound will take are not kept.
     pub(super) needs: [Need; RANKS + 1],
     /// By the moves that the parent had left: [`BACK`] and [`ACROSS`].
     pub(super) steps: [Numbers<2>; MOST_MOVES + 1],
@@ -120,11 +120,9 @@ impl Batch {
         let lane = self.live.0.trailing_ones();
         self.live.0 |= 1 << lane;
         self.grid.lines = self.grid.lines.max(node.lines.into());
-        let lines = words[node.span::<NARROW>()].chunks_exact(words_for(NARROW, node.width.into()));
-        for ((words, line), length) in lines.zip(&mut self.grid.cells).zip(&mut self.grid.lengths) {
-            let ranks = (0..node.width.into())
-                .map(|cell| lane_at(words, NARROW, cell))
-                .take_while(|&rank| rank != 0);
+        for ((ranks, line), length) in
+            node.ranks(words).zip(&mut self.grid.cells).zip(&mut self.grid.lengths)
+        {
             let count = ranks.zip(line).map(|(rank, tile)| tile.set(lane, rank.into())).count();
             *length = count.max(*length);
         }

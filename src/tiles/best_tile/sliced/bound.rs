@@ -1,4 +1,4 @@
-//! The bounds of `rules::one_move` and `rules::two_moves`, on one plane of *marks* for each cell.
+//! The bound of `rules::two_moves`, on one plane of *marks* for each cell.
 //!
 //! A tile is marked if it may have the rank that is due next, after either of the node's own moves. The
 //! marks are shifted to where their tiles come to rest, and their pairs are counted along the lines, and
@@ -25,41 +25,44 @@ type Few = Counter<3>;
 /// The cells that a line lacks after its move, of those that the longest had before.
 type Lacking = Numbers<5>;
 
+/// A line after its move.
+#[derive(Clone, Copy)]
+struct Settled {
+    /// From the forward wall, and from the back wall.
+    marks: [Places; 2],
+    empty: Places,
+}
+
 pub(super) struct Bound {
-    /// For each line: its marks from the forward wall, those from the back wall, and its empty places.
-    forward: [Places; MOST_SIDE],
-    back: [Places; MOST_SIDE],
-    empty: [Places; MOST_SIDE],
+    lines: [Settled; MOST_SIDE],
     /// What [`mark`] and [`settle`] say of the cells of one line.
     cells: [[Plane; 2]; MOST_SIDE],
-    /// For each two cells of the grid: whether they hold a merge of the rank below, and of the rank.
-    merges: [[Plane; 2]; MOST_SIDE * MOST_SIDE / 2],
+    /// For each two cells of the grid, and one more: whether they hold a merge of the rank.
+    merges: [Plane; MOST_SIDE * MOST_SIDE / 2 + 1],
 }
 
 impl Bound {
     pub(super) const NEW: Self = {
-        let places = [[NONE; MARGIN + MOST_SIDE + 2]; MOST_SIDE];
-        let (cells, merges) = ([[NONE; 2]; MOST_SIDE], [[NONE; 2]; MOST_SIDE * MOST_SIDE / 2]);
-        Self { forward: places, back: places, empty: places, cells, merges }
+        let places = [NONE; MARGIN + MOST_SIDE + 2];
+        let (cells, merges) = ([[NONE; 2]; MOST_SIDE], [NONE; MOST_SIDE * MOST_SIDE / 2 + 1]);
+        Self { lines: [Settled { marks: [places; 2], empty: places }; MOST_SIDE], cells, merges }
     };
 
-    /// The live lanes that may meet both quotas: that of the rank below on their own move, and that of
-    /// `rank` on the next.
+    /// The live lanes that may make the `needed` merges of `rank` in their own move and the next.
     #[inline(never)]
     pub(super) fn may_meet(
         &mut self,
         grid: &Grid,
         rank: usize,
-        [own, next]: [Need; 2],
+        needed: Need,
         live: Plane,
     ) -> Plane {
-        let longest = grid.longest_from().map(|length| length.next_multiple_of(2));
-        let (mut along, mut unknown, mut all_pairs) = (Few::ZERO, NONE, 0);
-        // Lines are counted across in twos.
-        for index in 0..grid.lines.next_multiple_of(2) {
+        let (longest, mut unknown, mut all_pairs) = (grid.longest_from(), NONE, 0);
+        // Pairs are counted in squares of two lines and two places.
+        let lines = &mut self.lines[..grid.lines.next_multiple_of(2)];
+        for (index, Settled { marks: [forward, back], empty }) in lines.iter_mut().enumerate() {
             let length =
                 if index < grid.lines { grid.lengths[index].next_multiple_of(2) } else { 0 };
-            let (forward, back) = (&mut self.forward[index], &mut self.back[index]);
             if length > 0 {
                 let merges = &mut self.merges[all_pairs..][..length / 2];
                 let line = &grid.cells[index];
@@ -76,61 +79,74 @@ impl Bound {
                     }
                 }
                 // No mark is shifted by 8. One that should be is at cell 16 or later, in a line that lacks 8 or
-                // more, and such a lane is taken to meet `next`.
+                // more, and such a lane is kept.
                 if length > 16 {
                     unknown |= (lacking.0[3] | lacking.0[4]) & line[16].nonzero();
                 }
                 let back = &mut back[MARGIN..][..length];
-                mirror(&forward[MARGIN..][..length], lacking, back, &mut along);
+                mirror(&forward[MARGIN..][..length], lacking, back);
                 for bit in (3..5).filter(|&bit| (lacking.0[bit] & live).any()) {
-                    for place in 0..length {
-                        let farther = back.get(place + (1 << bit)).copied().unwrap_or(NONE);
-                        back[place] = lacking.0[bit].select(farther, back[place]);
+                    let reached = length.saturating_sub(1 << bit);
+                    for place in 0..reached {
+                        back[place] = lacking.0[bit].select(back[place + (1 << bit)], back[place]);
                     }
+                    back[reached..].iter_mut().for_each(|mark| *mark &= !lacking.0[bit]);
                 }
-                write_empty(lacking, length, &mut self.empty[index]);
+                write_empty(lacking, length, empty);
                 all_pairs += length / 2;
             }
-            for place in MARGIN + length..MARGIN + longest[index & !1] {
-                (forward[place], back[place], self.empty[index][place]) = (NONE, NONE, ALL);
+            for place in MARGIN + length..MARGIN + longest[index & !1].next_multiple_of(2) {
+                (forward[place], back[place], empty[place]) = (NONE, NONE, ALL);
             }
         }
 
-        let ([below, of_rank], [first, last]) =
-            (count(&self.merges[..all_pairs]), self.pairs_across(&longest, grid.lines));
-        // A lane stays if its own merges meet `own`, and those of `rank` with the best count of pairs meet `next`.
-        let left = of_rank.taken_from(next);
+        self.merges[all_pairs] = NONE;
+        let mut merges = Few::ZERO;
+        self.merges[..=all_pairs].as_chunks().0.iter().for_each(|&two| merges.increment_twice(two));
+        let (left, lines) = (merges.taken_from(needed), lines.as_chunks().0);
         let misses = |pairs: Few| pairs.taken_from(left).nonzero();
-        live & !below.taken_from(own).nonzero()
-            & (unknown | !(misses(along) & misses(first) & misses(last)))
+        let across = |wall| misses(pairs_across(lines, &longest, wall));
+        live & (unknown | !(misses(pairs_along(lines, &longest)) & across(0) & across(1)))
     }
+}
 
-    /// The pairs of marks in the columns on each wall. A mark waits for the next tile, over any empty places.
-    #[inline(never)]
-    fn pairs_across(&self, longest: &[usize; MOST_SIDE + 2], lines: usize) -> [Few; 2] {
-        let (mut pairs, mut height) = ([Few::ZERO; 2], lines.div_ceil(2));
-        for place in MARGIN..MARGIN + longest[0].min(MOST_SIDE) {
-            while MARGIN + longest[2 * height - 2] <= place {
-                height -= 1;
-            }
-            let mut waits = [NONE; 2];
-            for two in 0..height.min(MOST_SIDE / 2) {
-                // Two lines end at most one pair.
-                let mut ends_pair = [NONE; 2];
-                for line in [2 * two, 2 * two + 1] {
-                    for (wall, mark) in
-                        [self.forward[line][place], self.back[line][place]].into_iter().enumerate()
-                    {
-                        ends_pair[wall] |= waits[wall] & mark;
-                        waits[wall] = waits[wall].select(self.empty[line][place], mark);
-                    }
-                }
-                pairs[0].increment(ends_pair[0]);
-                pairs[1].increment(ends_pair[1]);
-            }
+/// Pairs that merge have different even places, so this counts at least as many.
+#[inline(never)]
+fn pairs_along(lines: &[[Settled; 2]], longest: &[usize]) -> Few {
+    let mut pairs = Few::ZERO;
+    for (two, longest) in lines.iter().zip(longest.iter().step_by(2)) {
+        let [upper, lower] = two.each_ref().map(|line| line.marks[0][MARGIN..].as_chunks().0);
+        let mut last = [NONE; 2];
+        for (&[a, b], &[c, d]) in upper[..longest.div_ceil(2)].iter().zip(lower) {
+            pairs.increment_twice([a & (last[0] | b), c & (last[1] | d)]);
+            last = [b, d];
         }
-        pairs
     }
+    pairs
+}
+
+/// The pairs of marks in the columns on one wall. A mark waits for the next tile, over any empty places.
+#[inline(never)]
+fn pairs_across(lines: &[[Settled; 2]], longest: &[usize], wall: usize) -> Few {
+    let (mut pairs, mut height) = (Few::ZERO, lines.len());
+    for first in (0..longest[0].min(MOST_SIDE)).step_by(2) {
+        while longest[2 * height - 2] <= first {
+            height -= 1;
+        }
+        let mut waits = [NONE; 2];
+        for two in &lines[..height] {
+            // Two lines end at most one pair of a column.
+            let mut ends_pair = [NONE; 2];
+            for (line, column) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+                let (line, place) = (&two[line], MARGIN + first + column);
+                let mark = line.marks[wall % 2][place];
+                ends_pair[column] |= waits[column] & mark;
+                waits[column] = waits[column].select(line.empty[place], mark);
+            }
+            pairs.increment_twice(ends_pair);
+        }
+    }
+    pairs
 }
 
 /// For each cell of a line of twice as many as `merges`: whether it is marked, and whether it is a hole.
@@ -138,21 +154,25 @@ impl Bound {
 #[inline(never)]
 fn mark<const RANK: usize, const BELOW: usize>(
     line: &Line,
-    merges: &mut [[Plane; 2]],
+    merges: &mut [Plane],
     cells: &mut [[Plane; 2]; MOST_SIDE],
 ) {
     let (mut absorbed, mut follows_equal) = (NONE, NONE);
-    let pairs = merges.len().min(MOST_SIDE / 2);
-    for (pair, merges) in merges[..pairs].iter_mut().enumerate() {
-        for cell in [2 * pair, 2 * pair + 1] {
+    let tiles = line.as_chunks::<2>().0.iter().zip(line[1..].as_chunks::<2>().0);
+    for ((merges, cells), (tiles, nexts)) in
+        merges.iter_mut().zip(cells.as_chunks_mut::<2>().0).zip(tiles)
+    {
+        for cell in 0..2 {
             // Empty cells may merge too, since they are holes anyway.
-            let (tile, equals_next) = (line[cell], !line[cell].differs(line[cell + 1]));
+            let (tile, equals_next) = (tiles[cell], !tiles[cell].differs(nexts[cell]));
             let (has_rank, is_below) =
                 (tile.is::<RANK>(), if BELOW > 0 { tile.is::<BELOW>() } else { NONE });
             let marked = !absorbed & (has_rank | is_below & (equals_next | follows_equal));
             cells[cell] = [marked, absorbed | !tile.nonzero()];
-            // A merge covers one cell at an odd index, and only that cell's entry stays.
-            *merges = [is_below, has_rank].map(|lanes| lanes & (equals_next | absorbed));
+            // A merge covers one cell at an odd index.
+            if cell == 1 {
+                *merges = has_rank & (equals_next | absorbed);
+            }
             (absorbed, follows_equal) = (equals_next & !absorbed, equals_next);
         }
     }
@@ -188,25 +208,20 @@ fn settle(cells: &mut [[Plane; 2]], marks: &mut Places) -> Lacking {
     Numbers([by_1, by_2, by_4, by_8, by_16])
 }
 
-/// Counts the pairs along a line, and lists its marks from the back wall as far as the low three bits of
-/// `lacking` go.
+/// Lists the marks of a line from the back wall, as far as the low three bits of `lacking` go.
 #[inline(never)]
-fn mirror(marks: &[Plane], lacking: Lacking, back: &mut [Plane], along: &mut Few) {
+fn mirror(marks: &[Plane], lacking: Lacking, back: &mut [Plane]) {
     let [by_1, by_2, by_4, ..] = lacking.0;
     // Each shift keeps what the one before it gave for the last cells.
-    let (mut pairs, mut last, mut last_by_1, mut last_by_2) =
-        (*along, NONE, [NONE; 2], [[NONE; 2]; 2]);
+    let (mut last, mut last_by_1, mut last_by_2) = (NONE, [NONE; 2], [[NONE; 2]; 2]);
     for (&[even, odd], back) in
         marks.as_chunks().0.iter().zip(back.as_chunks_mut().0.iter_mut().rev())
     {
         let once = [by_1.select(last, even), by_1.select(even, odd)];
         let twice = [0, 1].map(|cell| by_2.select(last_by_1[cell], once[cell]));
         *back = [1, 0].map(|cell| by_4.select(last_by_2[0][cell], twice[cell]));
-        // Pairs that merge have different even cells, so this counts at least as many.
-        pairs.increment(even & (last | odd));
         (last, last_by_1, last_by_2) = (odd, once, [last_by_2[1], twice]);
     }
-    *along = pairs;
 }
 
 /// The place that is `k` from the end is empty where more than `k` are lacking. With k = 4q + r, that is
@@ -220,14 +235,4 @@ fn write_empty(lacking: Lacking, length: usize, empty: &mut Places) {
     for (places, fours) in places.zip(fours.windows(2)).take(length.div_ceil(4)) {
         *places = [3, 2, 1, 0].map(|rest| fours[1] | fours[0] & more_than[rest]);
     }
-}
-
-#[inline(never)]
-fn count(merges: &[[Plane; 2]]) -> [Few; 2] {
-    let mut counts = [Few::ZERO; 2];
-    for &[below, of_rank] in merges {
-        counts[0].increment(below);
-        counts[1].increment(of_rank);
-    }
-    counts
 }

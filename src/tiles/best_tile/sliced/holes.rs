@@ -21,11 +21,14 @@ pub(super) fn close<const BITS: usize, const LINES: usize>(
     holes: &mut [Plane],
     mut lines: [&mut [Numbers<BITS>]; LINES],
 ) {
-    let (mut moving, mut distance) = ([NONE; MOST_SIDE], 1);
-    let moving = &mut moving[..holes.len()];
+    let (mut moving, mut distance, mut start) = ([NONE; MOST_SIDE], 1, 0);
     loop {
-        let has_more = next_bit(holes, moving);
-        lines.iter_mut().for_each(|line| shift(line, moving, distance));
+        // No cell moves before the first hole that is still counted.
+        start += holes[start..].iter().take_while(|hole| !hole.any()).count();
+        let from = start.saturating_sub(distance);
+        let moving = &mut moving[from..holes.len()];
+        let has_more = next_bit(&mut holes[from..], moving);
+        lines.iter_mut().for_each(|line| shift(&mut line[from..], moving, distance));
         if !has_more {
             return;
         }

@@ -161,9 +161,13 @@ pub(super) struct Counter<const BITS: usize> {
 impl<const BITS: usize> Counter<BITS> {
     pub(super) const ZERO: Self = Self { count: Numbers::ZERO, overflowed: NONE };
 
+    /// Adds 1 in each of two sets of lanes. The lowest bit takes both, and carries at most once: in lanes with
+    /// both, and in those with one where it was set.
     #[inline(always)]
-    pub(super) fn increment(&mut self, lanes: Plane) {
-        self.overflowed |= self.count.increment(lanes);
+    pub(super) fn increment_twice(&mut self, [first, second]: [Plane; 2]) {
+        let carry = first & second | self.count.0[0].add(first ^ second);
+        self.overflowed |=
+            self.count.0[1..].iter_mut().fold(carry, |carry, plane| plane.add(carry));
     }
 
     #[inline(always)]
@@ -205,11 +209,14 @@ mod tests {
 
     #[test]
     fn a_counter_is_exact_until_it_overflows_and_then_meets_any_quota() {
-        // Lane l counts to l, one at a time and in a single sum.
+        // Lane l counts to l, one or two at a time and in a single sum.
         let (mut ones, mut sum, mut lanes) =
             (Counter::<3>::ZERO, Counter::<5>::ZERO, Numbers::<5>::ZERO);
         (0..32).for_each(|lane| lanes.set(lane, lane.into()));
-        (1..32).for_each(|least| ones.increment(Plane(u64::MAX << least)));
+        for least in (1..32).step_by(3) {
+            ones.increment_twice([NONE, Plane(u64::MAX << least)]);
+            ones.increment_twice([1, 2].map(|more| Plane(u64::MAX << (least + more))));
+        }
         (0..2).for_each(|_| sum.add(lanes));
         for quota in [0, 1, 7, 8, 31, 255] {
             let mut needed = Numbers::<8>::ZERO;

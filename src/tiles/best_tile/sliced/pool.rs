@@ -16,7 +16,7 @@ use super::plane::{LANES, NONE, Numbers, Plane};
 /// More of these place a few more lanes, and slow every plane down.
 const MOST_ROTATIONS: usize = 5;
 /// Each is the best of this many.
-const TRIES: u32 = 8;
+const TRIES: u32 = 16;
 
 /// Where some lanes go.
 pub(super) struct Placement {

@@ -1,7 +1,10 @@
 //! The recursion over the levels, one for each number of moves left.
 //!
 //! A batch of children that keeps most of its lanes is expanded as it is. The lanes of any other wait
-//! in their level's pool, until that is nearly full or nothing is left above it.
+//! in a pool of their level, until that is nearly full or nothing is left above it.
+//!
+//! A batch costs as many cells as its boards cover together. A child across has its parent's shape on its
+//! side, so tall and wide boards have a pool each. Which one a lane is in affects only speed.
 
 use super::batch::{ACROSS, BACK, Batch, Facts, Grid, Line, MOST_MOVES, MOST_ROOTS};
 use super::bound::Bound;
@@ -14,9 +17,9 @@ use crate::tiles::best_tile::question::Path;
 use crate::tiles::best_tile::rules::quota::Quotas;
 
 /// With this many live lanes, moving them to the pool costs more than it saves.
-const IN_PLACE: u32 = 44;
+const IN_PLACE: u32 = 57;
 /// The last few lanes of a pool are slow to fill.
-const FULL: u32 = 59;
+const FULL: u32 = 62;
 /// Where the bound keeps more than this share of a level's lanes, it only runs on a sample of its batches.
 const KEPT_PERCENT: u32 = 85;
 const SAMPLE: u32 = 16;
@@ -35,7 +38,8 @@ pub(crate) struct Sliced {
 }
 
 struct Level {
-    pool: Batch,
+    /// By whether the boards are tall.
+    pools: [Batch; 2],
     /// Of the batch that is being expanded.
     children: Children,
     facts: Facts,
@@ -60,8 +64,8 @@ struct Search<'a> {
 impl Sliced {
     /// The most memory for nodes with this side and these moves left.
     pub(crate) fn bytes_for(side: usize, moves: usize) -> usize {
-        /// A pool and four children.
-        const GRIDS: usize = 5;
+        /// Two pools and four children.
+        const GRIDS: usize = 6;
         moves * (GRIDS * side * size_of::<Line>() + size_of::<Level>())
             + size_of::<(Mover, Bound)>()
     }
@@ -85,7 +89,7 @@ impl Sliced {
             self.levels.resize_with(moves, || Level::new(0));
         }
         for level in &mut self.levels {
-            level.pool.clear();
+            level.pools.iter_mut().for_each(Batch::clear);
             // The need of the target must be 0, and an earlier question with a higher one has written it.
             level.facts = Facts::NONE;
             (level.seen, level.kept, level.batches) = (0, 0, 0);
@@ -111,14 +115,16 @@ impl Sliced {
         let mut run = || {
             for (index, root) in roots.iter().enumerate() {
                 let levels = &mut levels[..root.moves_left.into()];
-                if last(levels, side).pool.live == ALL {
-                    search.drain(levels)?;
+                let is_tall = is_tall(root, words);
+                if pool(levels, side, is_tall).live == ALL {
+                    search.drain(levels, is_tall)?;
                 }
-                last(levels, side).pool.push((index, root), words, quotas);
+                pool(levels, side, is_tall).push((index, root), words, quotas);
             }
-            (1..=most_moves)
-                .rev()
-                .try_for_each(|moves_left| search.drain(&mut levels[..moves_left]))
+            (1..=most_moves).rev().try_for_each(|moves_left| {
+                search.drain(&mut levels[..moves_left], false)?;
+                search.drain(&mut levels[..moves_left], true)
+            })
         };
         run().err().flatten()
     }
@@ -126,27 +132,44 @@ impl Sliced {
 
 impl Level {
     fn new(side: usize) -> Self {
-        let (pool, children) = (Batch::new(side), Children::new(side));
-        Self { pool, children, facts: Facts::NONE, seen: 0, kept: 0, batches: 0 }
+        let (pools, children) = ([Batch::new(side), Batch::new(side)], Children::new(side));
+        Self { pools, children, facts: Facts::NONE, seen: 0, kept: 0, batches: 0 }
     }
 }
 
 /// The level of the nodes with as many moves left as there are levels.
 fn last(levels: &mut [Level], side: usize) -> &mut Level {
     let level = levels.last_mut().expect("a node has a move left");
-    if level.pool.grid.cells.is_empty() {
+    if level.pools[0].grid.cells.is_empty() {
         *level = Level::new(side);
     }
     level
 }
 
+fn pool(levels: &mut [Level], side: usize, is_tall: bool) -> &mut Batch {
+    &mut last(levels, side).pools[usize::from(is_tall)]
+}
+
+/// Whether a node's tiles lie farther from its first line, on average, than from the start of their own.
+fn is_tall(node: &Node, words: &[u64]) -> bool {
+    let lengths = node.ranks(words).map(Iterator::count);
+    lengths.clone().enumerate().map(|(line, length)| (2 * line + 1) * length).sum::<usize>()
+        > lengths.map(|length| length * length).sum()
+}
+
 impl Search<'_> {
-    /// Expands the last level's pool.
-    fn drain(&mut self, levels: &mut [Level]) -> Result<(), End> {
-        let (Level { pool, children, facts, .. }, below) =
+    /// The rank that is due on the move after that of a node with this many left, or 0.
+    fn bounded_rank(&self, moves_left: usize) -> usize {
+        (self.target + 1).saturating_sub(moves_left)
+    }
+
+    /// Expands a pool of the last level.
+    fn drain(&mut self, levels: &mut [Level], is_tall: bool) -> Result<(), End> {
+        let (Level { pools, children, facts, .. }, below) =
             levels.split_last_mut().expect("there is a level");
+        let pool = &mut pools[usize::from(is_tall)];
         if pool.live.any() {
-            self.expand((&pool.grid, &pool.facts, pool.live), (children, facts), below)?;
+            self.expand((&pool.grid, &pool.facts, pool.live), is_tall, (children, facts), below)?;
             pool.clear();
         }
         Ok(())
@@ -156,6 +179,7 @@ impl Search<'_> {
     fn expand(
         &mut self,
         (grid, facts, live): (&Grid, &Facts, Plane),
+        is_tall: bool,
         (children, next): (&mut Children, &mut Facts),
         below: &mut [Level],
     ) -> Result<(), End> {
@@ -165,9 +189,9 @@ impl Search<'_> {
         let moves_left = below.len() + 1;
         let Moved { has_merged, differs } = self.mover.slide(grid, live, children);
 
-        // The quota that is due on this move is left to the bound: a lane that misses it only costs time.
-        // These ranks are those due after it, and the one below the target, whose one merge wins.
-        let ranks = self.target.saturating_sub(below.len()).clamp(1, self.target - 1)..self.target;
+        // A lane that misses a quota only costs time, and misses the next one too. So these ranks are just
+        // the one that the children's bound takes and those above, or the one below the target, whose one merge wins.
+        let ranks = self.bounded_rank(below.len()).clamp(1, self.target - 1)..self.target;
         next.needs[ranks.clone()].copy_from_slice(&facts.needs[ranks.clone()]);
         let needed = ranks.filter(|&rank| (facts.needs[rank].nonzero() & live).any());
         for (counted, rank) in needed.enumerate() {
@@ -193,7 +217,7 @@ impl Search<'_> {
                     next.steps[moves_left].0[bit] = if is_set { ALL } else { NONE };
                 }
                 next.rests = Numbers(rests);
-                search.visit((grid, next, lanes), below)
+                search.visit((grid, next, lanes), is_tall != across, below)
             };
         // `rules::idle` and `rules::twins` say which children are left out, and what they rest on. Lines
         // across are known to rest only on their first wall, if no column had a gap; knowing less only keeps a node.
@@ -211,43 +235,42 @@ impl Search<'_> {
     fn visit(
         &mut self,
         (grid, facts, mut live): (&Grid, &Facts, Plane),
+        is_tall: bool,
         levels: &mut [Level],
     ) -> Result<(), End> {
         if !live.any() {
             return Ok(());
         }
         let (moves_left, side) = (levels.len(), grid.cells.len());
-        let (rank, level) = ((self.target + 1).saturating_sub(moves_left), last(levels, side));
+        let (rank, level) = (self.bounded_rank(moves_left), last(levels, side));
         level.batches = level.batches.wrapping_add(1);
         let pays = level.seen < LEAST_SEEN
             || 100 * level.kept < KEPT_PERCENT * level.seen
             || level.batches % SAMPLE == 0;
-        if rank > 0 && pays {
-            // The needs of rank 0 and of the target are always 0.
-            let needs = [facts.needs[rank - 1], facts.needs[rank]];
-            if ((needs[0].nonzero() | needs[1].nonzero()) & live).any() {
-                level.seen += live.count();
-                live = self.bound.may_meet(grid, rank, needs, live);
-                level.kept += live.count();
-                // Older batches fade, as the search moves on to poorer subtrees.
-                (level.seen, level.kept) =
-                    (level.seen - level.seen / SAMPLE, level.kept - level.kept / SAMPLE);
-            }
+        // The needs of rank 0 and of the target are always 0.
+        if pays && (facts.needs[rank].nonzero() & live).any() {
+            level.seen += live.count();
+            live = self.bound.may_meet(grid, rank, facts.needs[rank], live);
+            level.kept += live.count();
+            // Older batches fade, as the search moves on to poorer subtrees.
+            (level.seen, level.kept) =
+                (level.seen - level.seen / SAMPLE, level.kept - level.kept / SAMPLE);
         }
 
         if live.count() >= IN_PLACE {
             let (Level { children, facts: next, .. }, below) =
                 levels.split_last_mut().expect("there is a level");
-            return self.expand((grid, facts, live), (children, next), below);
+            return self.expand((grid, facts, live), is_tall, (children, next), below);
         }
-        let kept = [rank.max(2) - 1..self.target, moves_left + 1..self.most_moves + 1];
+        let kept =
+            [(rank + 1).min(self.target - 1)..self.target, moves_left + 1..self.most_moves + 1];
         while live.any() {
-            let pool = &mut last(levels, side).pool;
+            let pool = pool(levels, side, is_tall);
             let placement = Placement::new(live, !pool.live);
             placement.copy((grid, facts), kept.clone(), pool);
             live = placement.left;
             if pool.live.count() >= if live.any() { IN_PLACE } else { FULL } {
-                self.drain(levels)?;
+                self.drain(levels, is_tall)?;
             }
         }
         Ok(())

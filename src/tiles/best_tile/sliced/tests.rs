@@ -105,28 +105,23 @@ fn children_and_merges_are_those_of_real_moves() {
 }
 
 #[test]
-fn the_bound_keeps_every_lane_that_can_meet_its_quotas() {
+fn the_bound_keeps_every_lane_that_can_meet_its_quota() {
     let (mut bound, mut dropped, mut tried) = (Bound::NEW, 0, 0);
     for (boards, grid) in batches() {
         let plays = |rows: &Rows| {
             let once = [Left, Right].map(|direction| slide(rows, direction).0);
             let twice = once.iter().flat_map(|rows| Direction::ALL.map(|next| slide(rows, next).0));
-            (twice.collect::<Vec<_>>(), once)
+            twice.collect::<Vec<_>>()
         };
         let plays: Vec<_> = boards.iter().map(plays).collect();
         for rank in 1..=4 {
             let pairs = || boards.iter().zip(&plays);
-            let own = |(rows, (_, once)): (_, &(_, [Rows; 2]))| match rank {
-                1 => 0,
-                _ => merges_between(rows, &once[0], rank - 1),
-            };
-            let most = |(rows, (twice, _)): (_, &(Vec<Rows>, _))| {
+            let most = |(rows, twice): (_, &Vec<Rows>)| {
                 twice.iter().map(|after| merges_between(rows, after, rank)).max().unwrap()
             };
             let mut kept = |more: u16| {
-                let quotas =
-                    [needs(pairs().map(own)), needs(pairs().map(|pair| most(pair) + more))];
-                bound.may_meet(&grid, rank.into(), quotas, ALL)
+                let needed = needs(pairs().map(|pair| most(pair) + more));
+                bound.may_meet(&grid, rank.into(), needed, ALL)
             };
             let lost = (!kept(0)).0.trailing_zeros();
             assert_eq!(boards.get(lost as usize), None, "rank {rank}");
