@@ -79,22 +79,17 @@ fn append<'a>(
     puzzle: Puzzle,
     cells: &mut Vec<u8>,
 ) -> &'a [u8] {
-    if puzzle.cells().is_none()
-        && let Some((row, rest)) = text.split_at_checked((2 * most).wrapping_sub(1))
-        && let (pairs, &[last @ b'0'..=b'9']) = row.as_chunks()
-        && !rest.first().is_some_and(u8::is_ascii_digit)
-    {
-        // Only a digit and the separator give less than 10. With no early exit, many are checked at once.
-        let digits = pairs
-            .iter()
-            .map(|&pair| u16::from_le_bytes(pair) ^ u16::from_le_bytes([b'0', separator]));
-        if digits.clone().fold(0, |excess, digit| excess | digit.saturating_sub(9)) == 0 {
-            cells.extend(digits.map(|digit| digit as u8));
-            cells.push(last - b'0');
-            return rest;
+    let (mut next, mut rest, mut most) = (text, text, most);
+    if puzzle.cells().is_none() {
+        let done =
+            append_digits(&text[..text.len().min(2 * most.saturating_sub(1))], separator, cells);
+        (next, rest, most) =
+            (&text[2 * done..], &text[(2 * done).saturating_sub(1)..], most - done);
+        // As below, a space may follow any other separator.
+        if done > 0 && separator != b' ' {
+            next = next.strip_prefix(b" ").unwrap_or(next);
         }
     }
-    let (mut next, mut rest) = (text, text);
     for _ in 0..most {
         let bytes = match next.first_chunk() {
             Some(&bytes) => u64::from_le_bytes(bytes),
@@ -118,6 +113,25 @@ fn append<'a>(
         };
     }
     rest
+}
+
+/// Appends single digits, each with a separator after it, four at a time while there are such. Counts them.
+#[inline]
+fn append_digits(text: &[u8], separator: u8, cells: &mut Vec<u8>) -> usize {
+    const EACH: u64 = 0x0001_0001_0001_0001;
+    let (before, zeros) = (cells.len(), EACH * u64::from(u16::from_le_bytes([b'0', separator])));
+    for &bytes in text.as_chunks().0 {
+        // Only a digit and the separator give less than 10, which stays below 16 on adding 6.
+        let digits = u64::from_le_bytes(bytes) ^ zeros;
+        if (digits | digits.wrapping_add(6 * EACH)) & !(15 * EACH) != 0 {
+            break;
+        }
+        let pairs = digits | digits >> 8;
+        cells.extend_from_slice(
+            &(pairs as u32 & 0xffff | ((pairs >> 32) as u32) << 16).to_le_bytes(),
+        );
+    }
+    cells.len() - before
 }
 
 /// The number whose digits are the lowest bytes of a word, by joining them in pairs.

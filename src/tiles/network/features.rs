@@ -2,6 +2,7 @@
 //!
 //! A feature's place is a sum over its cells. So for each cell and exponent, a row lists what that adds to every
 //! feature, and a board's places are the sum of its cells' rows. A word holds two places, whose sums never carry.
+//! Where that keeps the table small, a row serves two cells, which halves the additions.
 
 use super::layout::Layout;
 use crate::Cell;
@@ -11,6 +12,8 @@ pub(super) const MOST_CELLS: usize = 64;
 /// The words that are summed at once, in registers.
 const WORDS: usize = 8;
 const LANES: usize = 2 * WORDS;
+/// Rows for two cells must fit a processor's second cache. The usual ones for 4x4 take half of this.
+const MOST_PAIRED_BYTES: usize = 512 << 10;
 
 /// In reading order. Only the board's cells count.
 pub(super) type Exponents = [u8; MOST_CELLS];
@@ -21,10 +24,12 @@ struct Row([u64; WORDS]);
 
 #[derive(Clone)]
 pub(super) struct Features {
-    /// By block of [`LANES`] features, then by cell, then by exponent.
+    /// By block of [`LANES`] features, then by group of cells, then by their exponents, with the first one lowest.
     rows: Vec<Row>,
-    cells: usize,
-    exponent_bits: u32,
+    groups: usize,
+    /// The cells in a group: 1 or 2.
+    span: usize,
+    exponent_bits: usize,
     pub(super) count: usize,
 }
 
@@ -39,8 +44,11 @@ impl Features {
             .iter()
             .map(|placed| placed.tuple.bits().min(MOST_BITS))
             .max()
-            .unwrap_or(0);
-        let mut all = vec![Row::default(); (count.div_ceil(LANES) * cells) << exponent_bits];
+            .unwrap_or(0) as usize;
+        let length =
+            |span| (count.div_ceil(LANES) * cells.div_ceil(span)) << (span * exponent_bits);
+        let span = if length(2) * size_of::<Row>() <= MOST_PAIRED_BYTES { 2 } else { 1 };
+        let (mut all, groups) = (vec![Row::default(); length(span)], cells.div_ceil(span));
         let features = layout
             .tuples
             .iter()
@@ -48,11 +56,15 @@ impl Features {
         for (feature, (placed, symmetry)) in features.enumerate() {
             let bits = placed.tuple.bits() as usize;
             let mut add = |Cell { row, column }, exponent: usize, amount: usize| {
-                let row = &mut all[((feature / LANES * cells + row * columns + column)
-                    << exponent_bits)
-                    + exponent];
-                row.0[feature % LANES / 2] +=
-                    (amount as u64) << (u32::BITS as usize * (feature % 2));
+                let (group, place) =
+                    ((row * columns + column) / span, (row * columns + column) % span);
+                let start = (feature / LANES * groups + group) << (span * exponent_bits);
+                for other in 0..1 << ((span - 1) * exponent_bits) {
+                    let key = exponent << (place * exponent_bits)
+                        | other << ((1 - place) * exponent_bits);
+                    all[start + key].0[feature % LANES / 2] +=
+                        (amount as u64) << (u32::BITS as usize * (feature % 2));
+                }
             };
             for exponent in 0..1 << exponent_bits {
                 add(Cell::new(0, 0), exponent, placed.start);
@@ -67,7 +79,7 @@ impl Features {
                 }
             }
         }
-        Self { rows: all, cells, exponent_bits, count }
+        Self { rows: all, groups, span, exponent_bits, count }
     }
 
     /// Calls `visit` with the places of a board's features, some at a time.
@@ -77,11 +89,19 @@ impl Features {
         exponents: &Exponents,
         mut visit: impl FnMut(&[u32; LANES], usize),
     ) {
-        let (largest, mut left) = ((1 << self.exponent_bits) - 1, self.count);
-        for block in self.rows.chunks_exact(self.cells << self.exponent_bits) {
+        let Self { groups, span, exponent_bits: bits, count: mut left, .. } = *self;
+        let (mut keys, each) = ([0u16; MOST_CELLS], 1 << (span * bits));
+        for (group, key) in keys[..groups].iter_mut().enumerate() {
+            let exponent = |cell| {
+                u16::from(exponents[(span * group + cell) % MOST_CELLS]).min((1 << bits) - 1)
+            };
+            *key = exponent(0) | exponent(1) << bits;
+        }
+        for block in self.rows.chunks_exact(groups * each) {
             let mut sums = [0u64; WORDS];
-            for (rows, &exponent) in block.chunks_exact(largest + 1).zip(exponents) {
-                let row = &rows[usize::from(exponent).min(largest)].0;
+            // With one cell in a group, the mask drops the next one from the key.
+            for (rows, &key) in block.chunks_exact(each).zip(&keys) {
+                let row = &rows[usize::from(key) & (each - 1)].0;
                 (0..WORDS).for_each(|word| sums[word] += row[word]);
             }
             let places = std::array::from_fn(|lane| {
