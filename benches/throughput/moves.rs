@@ -1,18 +1,16 @@
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
-use rand::Rng;
-use slideroll::tiles::{Board, MoveSet, SmallBoard, SpawnOdds, Symmetry, TileBoard};
+use slideroll::tiles::{Board, Symmetry, TileBoard};
 use slideroll::{Direction, reference};
 
-use crate::inputs::{HALF, seeded};
+use crate::inputs::HALF;
 
 const SIDES: [usize; 6] = [4, 8, 16, 20, 32, 64];
 
 pub fn benchmark(criterion: &mut Criterion) {
     general(criterion);
     transposition(criterion);
-    small(criterion);
 }
 
 /// Four moves each on enough boards that no branch predictor can learn them.
@@ -69,68 +67,4 @@ fn transposition(criterion: &mut Criterion) {
             bencher.iter(by_reference)
         });
     }
-}
-
-/// Plays uniformly random legal moves, game after game, and shows `visit` each position.
-fn random_play<B: TileBoard>(
-    empty: &B,
-    moves: usize,
-    rng: &mut impl Rng,
-    mut visit: impl FnMut(&B),
-) -> u64 {
-    let odds = SpawnOdds::default();
-    let (mut board, mut score, mut played) = (empty.clone(), 0, 0);
-    while played < moves {
-        let slides = board.slides().unwrap();
-        let afterstate = match MoveSet::legal_in(&slides).choose(rng) {
-            Some(direction) => {
-                visit(&board);
-                (score, played) = (score + slides[direction.index()].reward, played + 1);
-                slides[direction.index()].board.clone()
-            }
-            None => empty.spawn(odds, rng).unwrap(),
-        };
-        board = afterstate.spawn(odds, rng).unwrap();
-    }
-    score
-}
-
-fn small(criterion: &mut Criterion) {
-    const POSITIONS: usize = 20_000;
-    let (small, general) = (SmallBoard::<4, 4>::new(), Board::new(4, 4).unwrap());
-    let mut boards = Vec::new();
-    let score = random_play(&small, POSITIONS, &mut seeded(1), |board| boards.push(*board));
-    assert_eq!(score, random_play(&general, POSITIONS, &mut seeded(1), |_| {}));
-    let plain: Vec<_> = boards.iter().map(TileBoard::to_rows).collect();
-
-    let by_packed = || {
-        let slides = black_box(&boards).iter().map(|board| board.slides().unwrap());
-        slides.fold((0, 0), |sums, slides| {
-            slides.iter().fold(sums, |(words, rewards), slide| {
-                (slide.board.to_raw().wrapping_add(words), rewards + slide.reward)
-            })
-        })
-    };
-    let by_reference = || {
-        plain
-            .iter()
-            .flat_map(|rows| {
-                Direction::ALL
-                    .map(|direction| black_box(reference::tiles::slide(rows, direction)).1)
-            })
-            .sum::<u64>()
-    };
-    assert_eq!(by_packed().1, by_reference());
-
-    let mut group = criterion.benchmark_group("small");
-    group.throughput(Throughput::Elements(POSITIONS as u64));
-    group.bench_function("four-moves/packed", |bencher| bencher.iter(by_packed));
-    group.bench_function("four-moves/reference", |bencher| bencher.iter(by_reference));
-    let rng = &mut seeded(2);
-    group.bench_function("random-play/small", |bencher| {
-        bencher.iter(|| random_play(&small, POSITIONS, rng, |_| {}))
-    });
-    group.bench_function("random-play/general", |bencher| {
-        bencher.iter(|| random_play(&general, POSITIONS, rng, |_| {}))
-    });
 }

@@ -6,14 +6,14 @@
 use libfuzzer_sys::fuzz_target;
 use slideroll::Direction;
 #[cfg(fuzzing)]
-use slideroll::tiles::Twins;
+use slideroll::tiles::TinyTables;
 use slideroll::tiles::{Board, Player, Symmetry, TileBoard};
 
 thread_local! {
     #[cfg(fuzzing)]
-    static TWINS: (Twins, tempfile::TempDir) = {
+    static TWINS: (TinyTables, tempfile::TempDir) = {
         let folder = tempfile::tempdir().unwrap();
-        (Twins::new(folder.path()), folder)
+        (TinyTables::new(folder.path()), folder)
     };
     static USED: std::cell::RefCell<Player> = Default::default();
 }

@@ -39,3 +39,13 @@ pub fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T
     all.insert(0, ours);
     all
 }
+
+/// Calls a function when it is dropped, also by a panic. A caller's report may panic, and that must end the
+/// other threads' work too.
+pub(crate) struct OnDrop<F: Fn()>(pub(crate) F);
+
+impl<F: Fn()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}

@@ -115,21 +115,24 @@ fn append<'a>(
     rest
 }
 
-/// Appends single digits, each with a separator after it, four at a time while there are such. Counts them.
+/// Appends single digits, each with a separator after it, eight at a time while there are such. Counts them.
 #[inline]
 fn append_digits(text: &[u8], separator: u8, cells: &mut Vec<u8>) -> usize {
     const EACH: u64 = 0x0001_0001_0001_0001;
     let (before, zeros) = (cells.len(), EACH * u64::from(u16::from_le_bytes([b'0', separator])));
-    for &bytes in text.as_chunks().0 {
+    for words in text.as_chunks().0.as_chunks::<2>().0 {
         // Only a digit and the separator give less than 10, which stays below 16 on adding 6.
-        let digits = u64::from_le_bytes(bytes) ^ zeros;
-        if (digits | digits.wrapping_add(6 * EACH)) & !(15 * EACH) != 0 {
+        let [first, second] = words.map(|bytes| u64::from_le_bytes(bytes) ^ zeros);
+        let raised = first.wrapping_add(6 * EACH) | second.wrapping_add(6 * EACH);
+        if (first | second | raised) & !(15 * EACH) != 0 {
             break;
         }
-        let pairs = digits | digits >> 8;
-        cells.extend_from_slice(
-            &(pairs as u32 & 0xffff | ((pairs >> 32) as u32) << 16).to_le_bytes(),
-        );
+        // From the lowest byte, the digits `a . b . c . d .` become `a b . . c d . .`, and then `a b c d`.
+        let [first, second] = [first, second].map(|digits| {
+            let pairs = (digits | digits >> 8) & 0xffff_0000_ffff;
+            u64::from((pairs | pairs >> 16) as u32)
+        });
+        cells.extend_from_slice(&(first | second << 32).to_le_bytes());
     }
     cells.len() - before
 }

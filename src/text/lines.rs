@@ -166,10 +166,13 @@ impl<'a> Lines<'a> {
 
 /// The number of bytes before the first one below a space.
 fn before_control(bytes: &[u8]) -> usize {
-    /// With no early exit inside a block, the compiler checks all its bytes at once.
-    const BLOCK: usize = 32;
-    let is_plain =
-        |block: &&[u8; BLOCK]| block.iter().fold(true, |all, &byte| all & (byte >= b' '));
-    let start = BLOCK * bytes.as_chunks().0.iter().take_while(is_plain).count();
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    // Subtracting a space sets a top bit that was clear only in a word that has a lower byte.
+    let lower = |&bytes: &[u8; 8]| {
+        let word = u64::from_le_bytes(bytes);
+        word.wrapping_sub(EACH * u64::from(b' ')) & !word
+    };
+    let is_plain = |[first, second]: &&[_; 2]| (lower(first) | lower(second)) & EACH << 7 == 0;
+    let start = 16 * bytes.as_chunks().0.as_chunks().0.iter().take_while(is_plain).count();
     start + bytes[start..].iter().take_while(|&&byte| byte >= b' ').count()
 }

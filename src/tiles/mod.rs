@@ -47,7 +47,7 @@ pub use boards::{
     TupleError,
 };
 #[cfg(all(fuzzing, feature = "tablebase"))]
-pub use endgames::Twins;
+pub use endgames::TinyTables;
 #[cfg(feature = "tablebase")]
 pub use endgames::{EndgameError, Endgames};
 pub use expectimax::{Expectimax, Lookahead, LookaheadError};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::tiles::boards::{Board, MoveSet, SpawnOdds, TileBoard};
 #[cfg(feature = "tablebase")]
 use crate::tiles::endgames::Endgames;
-use crate::tiles::expectimax::{DEFAULT_EFFORT, Expectimax};
+use crate::tiles::expectimax::{DEFAULT_EFFORT, Expectimax, Reach};
 #[cfg(feature = "tablebase")]
 use crate::tiles::hint::Meaning;
 use crate::tiles::hint::{Hint, HintError};
@@ -45,8 +45,8 @@ use crate::tiles::tablebase::{ProbeError, Table};
 pub struct Player {
     search: Expectimax<'static, Board>,
     odds: Option<SpawnOdds>,
-    effort: Option<u64>,
-    depth: Option<u8>,
+    reach: Option<Reach>,
+    /// With this, the reach has no end.
     think: Option<Duration>,
     limits: Limits,
     #[cfg(feature = "network")]
@@ -74,20 +74,20 @@ impl Player {
     /// a share that grows with the danger, and seldom passes a tenth. With a network, whose nodes are
     /// slower, the default is 2,000.
     pub fn effort(&mut self, nodes: u64) -> &mut Self {
-        (self.effort, self.depth, self.think) = (Some(nodes), None, None);
+        (self.reach, self.think) = (Some(Reach::Effort(nodes)), None);
         self
     }
 
     /// Looks past this many spawns, in place of an effort. With 0 and a network, a move is worth its reward plus the
     /// value of its afterstate.
     pub fn depth(&mut self, spawns: u8) -> &mut Self {
-        (self.effort, self.depth, self.think) = (None, Some(spawns), None);
+        (self.reach, self.think) = (Some(Reach::Depth(spawns)), None);
         self
     }
 
     /// Searches each board for this long, in place of an effort. That does not count as being stopped.
     pub fn think(&mut self, time: Duration) -> &mut Self {
-        (self.effort, self.depth, self.think) = (Some(u64::MAX), None, Some(time));
+        (self.reach, self.think) = (Some(Reach::Effort(u64::MAX)), Some(time));
         self
     }
 
@@ -149,24 +149,13 @@ impl Player {
     fn search(
         &mut self,
         board: &Board,
-        odds: SpawnOdds,
+        (odds, reach): (SpawnOdds, Option<Reach>),
         limits: Limits,
         among: MoveSet,
     ) -> Result<Hint, HintError> {
-        let effort = self.effort.unwrap_or(self.defaults().1);
-        self.search.odds(odds).effort(effort).limits(limits);
-        self.depth.map(|spawns| self.search.depth(spawns));
-        self.search_as_set(board, odds, among)
-    }
-
-    fn search_as_set(
-        &mut self,
-        board: &Board,
-        odds: SpawnOdds,
-        among: MoveSet,
-    ) -> Result<Hint, HintError> {
-        self.search
-            .learned((board.rows(), board.columns(), odds) == (4, 4, SpawnOdds::default()), among);
+        let reach = reach.unwrap_or(Reach::Effort(self.defaults().1));
+        let is_learned = (board.rows(), board.columns(), odds) == (4, 4, SpawnOdds::default());
+        self.search.odds(odds).limits(limits).for_player(reach, is_learned, among);
         #[cfg(feature = "network")]
         if let Some(network) = &self.network
             && board.cells().all(|(_, tile)| tile != 1)
@@ -178,7 +167,12 @@ impl Player {
 
     #[cfg(not(feature = "tablebase"))]
     fn choose(&mut self, board: &Board, limits: Limits) -> Result<Hint, HintError> {
-        self.search(board, self.odds.unwrap_or(self.defaults().0), limits, MoveSet::ALL)
+        self.search(
+            board,
+            (self.odds.unwrap_or(self.defaults().0), self.reach),
+            limits,
+            MoveSet::ALL,
+        )
     }
 }
 
@@ -231,17 +225,16 @@ impl Player {
                 Err(ProbeError::OutOfMemory) => Stop::OutOfMemory,
                 Err(ProbeError::Stopped(stop)) => stop,
             };
-            // The time may be used up, but on a table's small board this effort takes milliseconds.
-            let effort = self.effort.unwrap_or(u64::MAX).min(self.defaults().1);
-            self.search.odds(odds).effort(effort).limits(Limits { time: None, ..limits });
-            return Ok(Hint {
-                stopped: Some(stop),
-                ..self.search_as_set(board, odds, MoveSet::ALL)?
-            });
+            // The time may be used up, but on a table's small board the default effort takes milliseconds.
+            let is_less =
+                |reach: &Reach| matches!(*reach, Reach::Effort(nodes) if nodes < self.defaults().1);
+            let (reach, limits) = (self.reach.filter(is_less), Limits { time: None, ..limits });
+            let hint = self.search(board, (odds, reach), limits, MoveSet::ALL)?;
+            return Ok(Hint { stopped: Some(stop), ..hint });
         }
 
         let Some(found) = endgames.map(|tables| tables.probe(board)).transpose()?.flatten() else {
-            return self.search(board, odds, limits, MoveSet::ALL);
+            return self.search(board, (odds, self.reach), limits, MoveSet::ALL);
         };
         let mut hint = Hint::from(found.probe);
         if let Some(goal) = found.probe.goal.filter(|_| found.is_safe) {
@@ -251,7 +244,7 @@ impl Player {
             return Ok(hint);
         }
         let search @ Hint { nodes, stopped, .. } =
-            self.search(board, odds, limits, found.choices)?;
+            self.search(board, (odds, self.reach), limits, found.choices)?;
         let better = |best, next| if search.value(next) > search.value(best) { next } else { best };
         Ok(Hint { best: found.choices.iter().reduce(better), nodes, stopped, ..hint })
     }

@@ -16,7 +16,7 @@ fn files(path: &Path) -> Vec<PathBuf> {
 
 /// A file without its comments and its tests.
 fn code(file: &Path) -> String {
-    if file.ends_with("tests.rs") || file.ends_with("endgames/twins.rs") {
+    if file.ends_with("tests.rs") || file.ends_with("testing.rs") {
         return String::new();
     }
     let (mut code, mut is_test) = (String::new(), false);

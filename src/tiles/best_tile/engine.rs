@@ -18,6 +18,7 @@ use super::table::Table;
 use super::threads::Helpers;
 use super::work_queue::WorkQueue;
 use crate::support::lock::lock;
+use crate::support::workers::OnDrop;
 use crate::tiles::boards::Board;
 use crate::tiles::rows::packed::{Lanes, NARROW, WIDE};
 
@@ -274,15 +275,7 @@ impl Shared {
 
     /// Searches the subtrees, and then helps the threads that are still at theirs.
     fn work_from<const BITS: usize>(&self, queue: &WorkQueue, slicing: Option<Slicing>) {
-        /// The caller's progress report may panic. That must end the other threads' work too.
-        struct SettleOnPanic<'a>(&'a Shared);
-        impl Drop for SettleOnPanic<'_> {
-            fn drop(&mut self) {
-                self.0.settle(Answer::default());
-            }
-        }
-
-        let guard = SettleOnPanic(self);
+        let guard = OnDrop(|| self.settle(Answer::default()));
         let (mut worker, mut busy) = (self.take_worker(), queue.join());
         if let Some(Slicing { side, moves, threads, bytes_per_thread }) = slicing {
             if worker.sliced.prepare(side, moves, bytes_per_thread) {

@@ -13,14 +13,14 @@ mod folder;
 mod lock;
 mod set;
 mod tables;
+#[cfg(any(test, fuzzing))]
+mod testing;
 #[cfg(test)]
 mod tests;
-#[cfg(any(test, fuzzing))]
-mod twins;
 
 pub use folder::EndgameError;
 pub use tables::Endgames;
+#[cfg(fuzzing)]
+pub use testing::TinyTables;
 #[cfg(test)]
 pub(super) use tests::{TOP, built};
-#[cfg(fuzzing)]
-pub use twins::Twins;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::folder::{Folder, Maker};
 use super::lock::Lock;
 use super::set::tiny;
-use super::twins::Twins;
+use super::testing::TinyTables;
 use super::*;
 use crate::tiles::tablebase::{BuildError, FileError, Table, TableBuilder};
 use crate::tiles::{Board, Symmetry, TileBoard};
@@ -81,7 +81,7 @@ fn damage_that_a_probe_meets_is_mended_or_reported() {
 #[test]
 fn every_kind_of_table_has_the_values_of_the_naive_twin() {
     let folder = tempfile::tempdir().unwrap();
-    let twins = Twins::new(folder.path());
+    let twins = TinyTables::new(folder.path());
     // Every fifth way to fill seven cells with up to 8, whether or not a game reaches it.
     let ways = (0..1 << 14).step_by(5);
     let compared: usize =
@@ -97,7 +97,7 @@ fn a_pinned_table_with_endings_opens_only_in_its_set() {
     fs::write(&path, include_bytes!("../../../tests/library/tables/endings-3.table")).unwrap();
     assert!(matches!(Table::open(path), Err(FileError::NeedsEndgames)));
     let cells = [2, 1, 1, 0, 1, 0, 3];
-    assert_eq!(Twins::new(folder.path()).compare(cells), 6);
+    assert_eq!(TinyTables::new(folder.path()).compare(cells), 6);
     let board: Board = format!("{TOP} / 16 4 2 2 / . 2 . 8").parse().unwrap();
     let probe = |form: Board| opened(folder.path()).unwrap().probe(&form).unwrap().unwrap().probe;
     for (form, symmetry) in board.symmetric_forms().zip(Symmetry::ALL) {

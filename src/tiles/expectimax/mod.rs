@@ -37,3 +37,4 @@ mod weights;
 pub use lookahead::{Lookahead, LookaheadError};
 pub(super) use public::DEFAULT_EFFORT;
 pub use public::Expectimax;
+pub(super) use search::Reach;

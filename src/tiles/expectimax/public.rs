@@ -173,11 +173,11 @@ impl<'a, B: TileBoard> Expectimax<'a, B> {
         self
     }
 
-    /// Says whether the built-in evaluation is the learned one, which is only for the real game on 4x4,
+    /// Also says whether the built-in evaluation is the learned one, which is only for the real game on 4x4,
     /// and among which moves it has to choose.
-    pub(crate) fn learned(&mut self, is_learned: bool, among: MoveSet) -> &mut Self {
-        (self.settings.is_learned, self.settings.among) = (is_learned, among);
-        self
+    pub(crate) fn for_player(&mut self, reach: Reach, is_learned: bool, among: MoveSet) {
+        (self.settings.reach, self.settings.is_learned, self.settings.among) =
+            (reach, is_learned, among);
     }
 
     /// Values each legal move of `board`, and picks the best.

@@ -27,7 +27,7 @@ pub(super) struct Settings {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Reach {
+pub(crate) enum Reach {
     Effort(u64),
     Depth(u8),
 }

@@ -12,7 +12,7 @@ use super::public::{Network, usual_tuples};
 use super::tally::{Report, Tally};
 use crate::support::buffer::Buffer;
 use crate::support::lock::lock;
-use crate::support::workers::{threads_or_cores, with_helpers};
+use crate::support::workers::{OnDrop, threads_or_cores, with_helpers};
 use crate::tiles::boards::Board;
 use crate::tiles::game::wyrand;
 use crate::tiles::limits::{Clock, Limits, Stop};
@@ -257,16 +257,9 @@ impl Run<'_> {
                 .expect("a network's shape is a board's"),
             starts: &trainer.starts,
         };
-        /// The caller's report may panic. That must end the other threads' work too.
-        struct EndOnDrop<'a>(&'a AtomicBool);
-        impl Drop for EndOnDrop<'_> {
-            fn drop(&mut self) {
-                self.0.store(true, Relaxed);
-            }
-        }
         let has_ended = AtomicBool::new(false);
         let own = |_| {
-            let _guard = EndOnDrop(&has_ended);
+            let _guard = OnDrop(|| has_ended.store(true, Relaxed));
             self.work(lesson, most_moves, || {
                 self.pass_on_reports();
                 true

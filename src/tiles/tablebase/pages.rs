@@ -129,21 +129,16 @@ impl PageWriter {
     }
 }
 
-/// Each entry of a page: how far its key is past the page's first, and the bytes of its code.
+/// Takes the first entry off a page: its step, and the bytes of its code.
 #[inline(always)]
-pub(super) fn entries(mut page: &[u8], precision: Precision) -> impl Iterator<Item = (u64, &[u8])> {
-    let (mut distance, value_bytes) = (0u64, precision.bytes());
-    let entry = move || {
-        let &byte = page.split_off_first()?;
-        let (mut step, mut last, mut shift) = (u64::from(byte & !MORE_FOLLOW), byte, 0);
-        while last >= MORE_FOLLOW {
-            (last, shift) = (*page.split_off_first()?, shift + STEP_BITS);
-            step |= u64::from(last & !MORE_FOLLOW).checked_shl(shift)?;
-        }
-        distance = distance.wrapping_add(step);
-        Some((distance, page.split_off(..value_bytes)?))
-    };
-    std::iter::from_fn(entry)
+pub(super) fn take_entry<'a>(page: &mut &'a [u8], value_bytes: usize) -> Option<(u64, &'a [u8])> {
+    let &byte = page.split_off_first()?;
+    let (mut step, mut last, mut shift) = (u64::from(byte & !MORE_FOLLOW), byte, 0);
+    while last >= MORE_FOLLOW {
+        (last, shift) = (*page.split_off_first()?, shift + STEP_BITS);
+        step |= u64::from(last & !MORE_FOLLOW).checked_shl(shift)?;
+    }
+    Some((step, page.split_off(..value_bytes)?))
 }
 
 pub(super) fn code(bytes: &[u8]) -> u32 {
@@ -151,7 +146,12 @@ pub(super) fn code(bytes: &[u8]) -> u32 {
 }
 
 /// The code whose key is `distance` past the page's first, if the page has it.
-pub(super) fn find(page: &[u8], distance: u64, precision: Precision) -> Option<u32> {
-    let (at, bytes) = entries(page, precision).find(|&(at, _)| at >= distance)?;
-    (at == distance).then(|| code(bytes))
+pub(super) fn find(mut page: &[u8], mut distance: u64, value_bytes: usize) -> Option<u32> {
+    loop {
+        let (step, bytes) = take_entry(&mut page, value_bytes)?;
+        distance = distance.checked_sub(step)?;
+        if distance == 0 {
+            return Some(code(bytes));
+        }
+    }
 }

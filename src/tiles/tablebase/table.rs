@@ -85,8 +85,9 @@ impl Table {
         let pages: Vec<Box<[u8]>> = pages.collect::<Result<_, _>>()?;
         self.loaded = vec![0; self.header.keys.count_up_to(sum as usize / 2) as usize];
         for (listing, page) in self.directory.iter().zip(&pages) {
-            for (distance, code) in pages::entries(page, self.header.precision) {
-                let key = listing.first_key.saturating_add(distance);
+            let (mut key, mut page) = (listing.first_key, &page[..]);
+            while let Some((step, code)) = pages::take_entry(&mut page, size_of::<u16>()) {
+                key = key.saturating_add(step);
                 let Some(slot) = self.loaded.get_mut(key as usize) else { break };
                 *slot = pages::code(code) + 1;
             }
@@ -180,7 +181,7 @@ impl Table {
         let pages_up_to_key = self.directory.partition_point(|page| page.first_key <= key);
         let Some(page) = pages_up_to_key.checked_sub(1) else { return Ok(None) };
         let distance = key - self.directory[page].first_key;
-        let code = self.with_page(page, |bytes| pages::find(bytes, distance, precision))?;
+        let code = self.with_page(page, |bytes| pages::find(bytes, distance, precision.bytes()))?;
         Ok(code.map(|code| precision.value(code)))
     }
 

@@ -1,4 +1,4 @@
-//! A tiny set of tables beside its naive twins, for the tests and the fuzzer.
+//! A tiny set of tables beside the reference, for the tests and the fuzzer.
 
 use std::path::Path;
 
@@ -10,11 +10,11 @@ use crate::tiles::boards::tile::tile_with_exponent;
 use crate::tiles::tablebase::{Table, TableBuilder};
 use crate::tiles::{Limits, Symmetry};
 
-/// Each table of the tiny set, with its twin.
+/// Each table of the tiny set, with its game in the reference.
 #[derive(Debug)]
-pub struct Twins(Vec<(Table, Game<'static>)>);
+pub struct TinyTables(Vec<(Table, Game<'static>)>);
 
-fn twin(entry: &Entry) -> Game<'static> {
+fn naive(entry: &Entry) -> Game<'static> {
     let marks = || entry.drawing.split(' ').filter(|&mark| mark != "/").zip(0usize..);
     let cell = |place: usize| (place / 4, place % 4);
     let with = |wanted| {
@@ -32,7 +32,7 @@ fn twin(entry: &Entry) -> Game<'static> {
     };
     Game {
         rules,
-        next: entry.next().iter().map(|next| twin(next)).collect(),
+        next: entry.next().iter().map(|next| naive(next)).collect(),
         misfit: entry.endings.and_then(|endings| endings.misfit),
         twins: entry.endings.and_then(|endings| endings.twins).map(|twins| twins.map(cell)),
         dead_ends: entry.endings.map_or([0.0; 5], |endings| endings.dead_ends),
@@ -40,14 +40,14 @@ fn twin(entry: &Entry) -> Game<'static> {
     }
 }
 
-impl Twins {
+impl TinyTables {
     /// Builds what the folder lacks.
     pub fn new(path: &Path) -> Self {
         let mut entries = Vec::new();
         tiny::BLOCKS[0].tables.iter().for_each(|entry| entry.list(&mut entries));
         let maker = Some(Maker { builder: TableBuilder::new(), announce: Box::new(drop) });
         let tables = Folder { path: path.into(), maker }.open_all(&entries).unwrap();
-        Self(tables.into_iter().zip(entries.into_iter().map(twin)).collect())
+        Self(tables.into_iter().zip(entries.into_iter().map(naive)).collect())
     }
 
     /// Compares the moves of a board that ends in these exponents, of up to 3. Says in how many tables it has any.
@@ -56,10 +56,10 @@ impl Twins {
         cells[9..].copy_from_slice(&last_cells);
         let rows = cells.chunks(4).map(|row| row.iter().copied().map(tile_with_exponent).collect());
         let rows = rows.collect();
-        let has_moves = |(table, twin): &&(Table, Game<'_>)| {
+        let has_moves = |(table, naive): &&(Table, Game<'_>)| {
             let probe = table.probe_form(cells, Symmetry::Identity, &Limits::default()).unwrap();
             for (direction, expected) in
-                crate::Direction::ALL.into_iter().zip(twin.move_values(&rows))
+                crate::Direction::ALL.into_iter().zip(naive.move_values(&rows))
             {
                 let value = probe.value(direction).filter(|_| probe.allowed.contains(direction));
                 // Three tables in a row may round a risk to 11 bits, and one a chance to 16.
