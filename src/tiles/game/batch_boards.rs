@@ -218,35 +218,46 @@ fn spawn<B: TileBoard>(
 }
 
 impl<B: TileBoard> Boards for BoardsOf<B> {
-    /// Whether a move is idle cannot be predicted. So one loop lists the games that move, without a
-    /// branch, and the next ones work through that list.
+    /// Whether a move is idle cannot be predicted. So one loop lists the games that move and those that idle,
+    /// without a branch, and the next ones work through those lists.
     fn step(&mut self, games: &mut [BatchGame], moves: &[Direction], rules: &Rules) -> bool {
         let (mut all_rewards, &Rules { ends_on_idle, restarts, step_limit, .. }) = (0, rules);
         let blocks = self.boards.chunks_mut(BLOCK).zip(games.chunks_mut(BLOCK));
         for ((boards, games), moves) in blocks.zip(moves.chunks(BLOCK)) {
-            let (mut moving, mut count) = ([0u8; BLOCK], 0);
+            // One check of a place then serves all three.
+            let (games, moves) = (&mut games[..boards.len()], &moves[..boards.len()]);
+            let ([mut moving, mut idle], mut moving_count, mut idle_count) =
+                ([[0u8; BLOCK]; 2], 0, 0);
             for (place, (game, &direction)) in games.iter_mut().zip(moves).enumerate() {
                 game.reward = 0;
                 if !(game.has_ended | game.is_truncated) {
-                    let is_legal = game.legal_moves.contains(direction);
-                    game.has_ended = ends_on_idle & !is_legal;
-                    game.idle_steps = game.idle_steps.saturating_add(1) * u8::from(!is_legal);
-                    game.is_truncated = game.idle_steps >= BatchGame::IDLE_LIMIT;
-                    if let Some(limit) = step_limit {
-                        game.steps = game.steps.saturating_add(1);
-                        game.is_truncated |= game.steps >= limit;
-                    }
-                    moving[count % BLOCK] = place as u8;
-                    count += usize::from(is_legal);
+                    let is_legal = usize::from(game.legal_moves.contains(direction));
+                    (moving[moving_count % BLOCK], idle[idle_count % BLOCK]) =
+                        (place as u8, place as u8);
+                    (moving_count, idle_count) =
+                        (moving_count + is_legal, idle_count + 1 - is_legal);
                 } else if restarts {
                     restart(&mut boards[place], &self.empty, game, rules);
                 }
             }
-            let moving = || moving[..count].iter().map(|&place| usize::from(place));
+            let moving = || moving[..moving_count].iter().map(|&place| usize::from(place));
+            let idle = || idle[..idle_count].iter().map(|&place| usize::from(place));
+            for place in idle() {
+                let game = &mut games[place];
+                game.idle_steps = game.idle_steps.saturating_add(1);
+                (game.has_ended, game.is_truncated) =
+                    (ends_on_idle, game.idle_steps >= BatchGame::IDLE_LIMIT);
+            }
+            if let Some(limit) = step_limit {
+                for place in moving().chain(idle()) {
+                    games[place].steps = games[place].steps.saturating_add(1);
+                    games[place].is_truncated |= games[place].steps >= limit;
+                }
+            }
             for place in moving() {
                 let slide = boards[place].slide(moves[place]).expect("no small board has 32768");
                 let game = &mut games[place];
-                (boards[place], game.reward) = (slide.board, slide.reward);
+                (boards[place], game.reward, game.idle_steps) = (slide.board, slide.reward, 0);
                 game.score = game.score.saturating_add(slide.reward);
                 all_rewards |= slide.reward;
             }

@@ -243,10 +243,8 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
         // without one, and any other shape moves along both.
         let table = LineMoves::get();
         if (ROWS, COLUMNS) == (4, 4) {
-            let turned =
-                |word| select_unpredictable(direction.is_horizontal(), word, transposed(word));
-            let (word, reward) = table.one_way(turned(self.0), direction >= Direction::Right);
-            let (board, reward) = (Self(turned(word)), u64::from(reward));
+            let (word, reward) = table.one_way(self.0, direction);
+            let (board, reward) = (Self(word), u64::from(reward));
             let slide = Slide { board, reward, moved: board != *self };
             return if reward < OVERFLOW.into() { Ok(slide) } else { Err(OverflowError) };
         }

@@ -9,7 +9,10 @@
 //! as a column   a.b. a.b. a.b. a.b.
 //! ```
 
+use std::hint::select_unpredictable;
+
 use super::word::{columns, flipped_left_right, rows, transposed};
+use crate::Direction;
 use crate::support::bits::delta_swap_between;
 use crate::support::once::BuiltOnce;
 use crate::tiles::rows::packed::{Lanes, NARROW, Row, RowTables, boxed};
@@ -64,14 +67,24 @@ impl LineMoves {
         lines.into_iter().map(|line| u32::from_le_bytes(self.bytes(REWARDS + 4 * line))).sum()
     }
 
-    /// One move of a 4x4 board along its rows, and its reward.
+    /// One move of a 4x4 board, and its reward. A game's moves cannot be predicted, so nothing branches on them.
     #[inline(always)]
-    pub(crate) fn one_way(self, word: u64, is_back: bool) -> (u64, u32) {
-        let (rows, start) = (rows(word), AS_ROW + 4 * usize::from(is_back));
-        let moved = |row: usize| {
-            u64::from(u16::from_le_bytes(self.bytes(start + 8 * rows[row]))) << (16 * row)
+    pub(crate) fn one_way(self, word: u64, direction: Direction) -> (u64, u32) {
+        /// For each direction: where its first entry starts, the bits of its move there, and the bits between lines.
+        const WAYS: [(usize, u64, u32); 4] = {
+            let (row, column) = (0xffff, 0x000f_000f_000f_000f);
+            [
+                (AS_ROW, row, 16),
+                (AS_COLUMN, column, 4),
+                (AS_ROW + 4, row, 16),
+                (AS_COLUMN + 1, column, 4),
+            ]
         };
-        (moved(0) | moved(1) | moved(2) | moved(3), self.reward(rows))
+        let (start, mask, step) = WAYS[direction.index()];
+        let lines = rows(select_unpredictable(direction.is_horizontal(), word, transposed(word)));
+        // No start is past this one. Saying so spares the checks of bounds.
+        let moved = |line: usize| self.word(start.min(AS_COLUMN + 1) + 8 * line) & mask;
+        (lines.into_iter().rfold(0, |word, line| word << step | moved(line)), self.reward(lines))
     }
 
     #[inline(always)]
