@@ -27,7 +27,7 @@ fn a_grid_too_large_to_label_keeps_the_answers_before_it() {
 fn too_many_boards_to_hold_are_an_error() {
     let rows = format!("{}65536\n", "0 ".repeat(63)).repeat(64);
     for board in [format!("64\n{rows}"), format!("{rows}\n")] {
-        within_mebibytes(50, "tiles", &board.repeat(12_000))
+        within_mebibytes(32, "tiles", &board.repeat(8000))
             .assert_refused("not enough memory for the input");
     }
 }

@@ -239,7 +239,7 @@ impl<const ROWS: usize, const COLUMNS: usize> TileBoard for SmallBoard<ROWS, COL
 
     #[inline(always)]
     fn slide(&self, direction: Direction) -> Result<Slide<Self>, OverflowError> {
-        // A game's moves make a branch between the axes unpredictable. So 4x4 is transposed or not
+        // A game's moves make a branch between the axes unpredictable. 4x4 has a way
         // without one, and any other shape moves along both.
         let table = LineMoves::get();
         if (ROWS, COLUMNS) == (4, 4) {
