@@ -2,9 +2,6 @@
 
 import errno
 import inspect
-import os
-import signal
-import threading
 
 import numpy as np
 import plain
@@ -194,10 +191,9 @@ def test_a_probe_marks_what_it_cannot_answer():
         assert advice.stopped and not advice.from_table and plain.mask(far)[advice.moves]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
-def test_ctrl_c_ends_a_probe_of_a_board_that_the_build_never_reached():
+def test_ctrl_c_ends_a_probe_of_a_board_that_the_build_never_reached(ctrl_c_after):
     table = Table.build("2x3")
-    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    ctrl_c_after(0.2)
     with pytest.raises(KeyboardInterrupt):
         table.probe([[[11, 0, 0], [0, 0, 1]]] * 200)
 

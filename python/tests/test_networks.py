@@ -1,9 +1,6 @@
 """Networks, and the review of moves."""
 
 import json
-import os
-import signal
-import threading
 
 import numpy as np
 import pytest
@@ -63,10 +60,9 @@ def test_an_update_moves_a_value_and_a_bad_one_changes_nothing(tmp_path):
         Network.open(tmp_path / "net.w")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
-def test_ctrl_c_ends_a_training_and_keeps_what_it_learnt():
+def test_ctrl_c_ends_a_training_and_keeps_what_it_learnt(ctrl_c_after):
     network = Network((3, 3), TUPLES)
-    threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+    ctrl_c_after(0.5)
     with pytest.raises(KeyboardInterrupt):
         network.train(2**60)
     assert network.weights(0).any()
