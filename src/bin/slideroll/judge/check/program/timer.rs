@@ -1,7 +1,7 @@
 //! When a run has taken too long.
 //!
-//! Past the limit on the clock, a run goes on while it wants a processor and has had less than the
-//! limit of one. So a busy machine causes no time-out, and a sleeping program still gets one.
+//! Past the limit on the clock, a run goes on while it waits for a processor or a disk and has had less
+//! than the limit of processor time. So a busy machine causes no time-out, and a sleeping program still gets one.
 
 use std::time::{Duration, Instant};
 
@@ -27,7 +27,7 @@ pub struct Timer {
 #[derive(Clone, Copy, Default)]
 struct Usage {
     processor_time: Duration,
-    is_runnable: bool,
+    is_awake: bool,
 }
 
 impl Timer {
@@ -50,7 +50,7 @@ impl Timer {
 
     fn is_over(&mut self, usage: Usage) -> bool {
         let is_asleep = self.last_usage.replace(usage).is_some_and(|last| {
-            !last.is_runnable && !usage.is_runnable && usage.processor_time <= last.processor_time
+            !last.is_awake && !usage.is_awake && usage.processor_time <= last.processor_time
         });
         is_asleep
             || usage.processor_time >= self.limit
@@ -81,9 +81,15 @@ impl Usage {
             if process.thread_kind().is_none() {
                 usage.processor_time += Duration::from_millis(process.accumulated_cpu_time());
             }
-            // Elsewhere this status is also given to a process that sleeps.
-            usage.is_runnable |=
-                cfg!(target_os = "linux") && process.status() == ProcessStatus::Run;
+            usage.is_awake |= match process.status() {
+                // Elsewhere `Run` is also given to a process that sleeps.
+                ProcessStatus::Run | ProcessStatus::UninterruptibleDiskSleep => {
+                    cfg!(target_os = "linux")
+                }
+                // The program ended while the processes were listed, which is slow on a busy machine.
+                ProcessStatus::Zombie => id == root,
+                _ => false,
+            };
         }
         usage
     }
@@ -97,9 +103,8 @@ mod tests {
     fn first_to_end(elapsed: u64, samples: &[(u64, bool)]) -> Option<usize> {
         let elapsed = Duration::from_secs(elapsed);
         let mut timer = Timer { elapsed, ..Timer::start(Duration::from_secs(1)) };
-        samples.iter().position(|&(milliseconds, is_runnable)| {
-            timer
-                .is_over(Usage { processor_time: Duration::from_millis(milliseconds), is_runnable })
+        samples.iter().position(|&(milliseconds, is_awake)| {
+            timer.is_over(Usage { processor_time: Duration::from_millis(milliseconds), is_awake })
         })
     }
 
@@ -110,5 +115,17 @@ mod tests {
         assert_eq!(first_to_end(2, &[(10, true), (10, true), (10, false), (20, false)]), None);
         assert_eq!(first_to_end(2, &[(500, true), (990, true), (1010, true)]), Some(2));
         assert_eq!(first_to_end(MOST_LIMITS.into(), &[(10, true)]), Some(0));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_program_that_has_just_ended_is_not_asleep() {
+        use rustix::process::{WaitId, WaitIdOptions, waitid};
+
+        let mut child = std::process::Command::new("true").spawn().unwrap();
+        let id = WaitId::Pid(rustix::process::Pid::from_child(&child));
+        waitid(id, WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
+        assert!(Usage::of(Pid::from_u32(child.id())).is_awake);
+        child.wait().unwrap();
     }
 }
