@@ -10,6 +10,8 @@
 
 /// A probe reads and checks one page, and opening a table reads 16 bytes for each.
 const ENTRIES_PER_PAGE: usize = 1024;
+/// A search passes over this many entries at once.
+const ENTRIES_PER_SKIP: usize = 8;
 const MORE_FOLLOW: u8 = 0x80;
 const STEP_BITS: u32 = 7;
 /// A step of 64 bits, and the widest value.
@@ -147,11 +149,55 @@ pub(super) fn code(bytes: &[u8]) -> u32 {
 
 /// The code whose key is `distance` past the page's first, if the page has it.
 pub(super) fn find(mut page: &[u8], mut distance: u64, value_bytes: usize) -> Option<u32> {
+    debug_assert!(matches!(value_bytes, 2 | 4));
     loop {
-        let (step, bytes) = take_entry(&mut page, value_bytes)?;
-        distance = distance.checked_sub(step)?;
-        if distance == 0 {
-            return Some(code(bytes));
+        let short =
+            if value_bytes == 2 { short_entries::<3>(page) } else { short_entries::<5>(page) };
+        if let Some((steps, rest)) = short.filter(|&(steps, _)| steps < distance) {
+            (distance, page) = (distance - steps, rest);
+            continue;
+        }
+        for _ in 0..ENTRIES_PER_SKIP {
+            let (step, bytes) = take_entry(&mut page, value_bytes)?;
+            distance = distance.checked_sub(step)?;
+            if distance == 0 {
+                return Some(code(bytes));
+            }
+        }
+    }
+}
+
+/// The sum of the next few steps and the page after them, if each takes one byte, as nearly all do.
+/// Their places are then known, so no read waits for the one before it.
+#[inline(always)]
+fn short_entries<const ENTRY_BYTES: usize>(page: &[u8]) -> Option<(u64, &[u8])> {
+    let (entries, rest) = page.split_at_checked(ENTRIES_PER_SKIP * ENTRY_BYTES)?;
+    let steps = || entries.as_chunks::<ENTRY_BYTES>().0.iter().map(|entry| entry[0]);
+    let are_short = steps().fold(0, |all, step| all | step) < MORE_FOLLOW;
+    are_short.then(|| (steps().map(u64::from).sum(), rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Long steps fall at every place of a skip, and codes have bytes that look like steps.
+    #[test]
+    fn a_page_gives_the_code_of_each_key_that_it_has_and_no_other() {
+        for precision in [Precision::Risk, Precision::Units { bytes: 4, full_scale: 1.0 }] {
+            let (mut writer, mut codes) = (PageWriter::new(precision), Vec::new());
+            for entry in 0..500 {
+                let value = f64::from(entry) / 500.0;
+                writer.push(codes.len() as u64, value);
+                codes.push(Some(precision.code(value)));
+                let gap = if entry % 29 == 28 { 120 + entry / 29 } else { entry % 3 };
+                codes.extend((0..gap).map(|_| None));
+            }
+            writer.end_page();
+            let page = &writer.into_pages()[0].bytes;
+            for (key, &code) in (0..).zip(&codes) {
+                assert_eq!(find(page, key, precision.bytes()), code, "{key}");
+            }
         }
     }
 }
