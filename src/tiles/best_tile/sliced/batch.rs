@@ -60,7 +60,7 @@ pub(super) const ACROSS: usize = 1;
 /// All of the nodes but their lines.
 #[derive(Clone)]
 pub(super) struct Facts {
-    /// By rank. Those that no later bound will take are not kept.
+    /// By rank. Valid only for those that a later bound takes, and for the one below the target, which shows a win.
     pub(super) needs: [Need; RANKS + 1],
     /// By the moves that the parent had left: [`BACK`] and [`ACROSS`].
     pub(super) steps: [Numbers<2>; MOST_MOVES + 1],

@@ -11,6 +11,9 @@
 //! at rest         0 1 1           one pair along
 //! from the end    1 1 0
 //! ```
+//!
+//! Both moves leave tiles in the same places (`rules::twins`), so one set of marks serves both. The node's own merges
+//! of the rank are counted apart, and taken from the need. A lane is dropped if all three counts of pairs miss the rest.
 
 use super::batch::{Grid, Line, MOST_SIDE, Need};
 use super::plane::{ALL, Counter, NONE, Numbers, Plane, with_rank};
@@ -20,9 +23,9 @@ const MARGIN: usize = 4;
 
 /// A plane for each place of a line, after the margin.
 type Places = [Plane; MARGIN + MOST_SIDE + 2];
-/// Quotas of 8 or more are seldom what decides a lane.
+/// A count of 8 or more overflows, which keeps the lane. Such counts seldom decide one.
 type Few = Counter<3>;
-/// The cells that a line lacks after its move, of those that the longest had before.
+/// The places that a lane's line leaves empty after its move, of that line's length in the grid, rounded up to even.
 type Lacking = Numbers<5>;
 
 /// A line after its move.
@@ -110,7 +113,7 @@ impl Bound {
     }
 }
 
-/// Pairs that merge have different even places, so this counts at least as many.
+/// Counts the marks at even places that have a marked neighbour. Each merge covers one such place, and no two share it.
 #[inline(never)]
 fn pairs_along(lines: &[[Settled; 2]], longest: &[usize]) -> Few {
     let mut pairs = Few::ZERO;
@@ -126,6 +129,7 @@ fn pairs_along(lines: &[[Settled; 2]], longest: &[usize]) -> Few {
 }
 
 /// The pairs of marks in the columns on one wall. A mark waits for the next tile, over any empty places.
+/// Pairing greedily finds the most pairs, so an extra mark never lowers the count.
 #[inline(never)]
 fn pairs_across(lines: &[[Settled; 2]], longest: &[usize], wall: usize) -> Few {
     let (mut pairs, mut height) = (Few::ZERO, lines.len());

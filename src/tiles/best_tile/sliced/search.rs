@@ -23,7 +23,7 @@ const FULL: u32 = 62;
 /// Where the bound keeps more than this share of a level's lanes, it only runs on a sample of its batches.
 const KEPT_PERCENT: u32 = 85;
 const SAMPLE: u32 = 16;
-/// A level's share is trusted while its fading count of lanes is at least this, so sparse batches are always bounded.
+/// A level's share is trusted while its fading count of lanes is at least this, which sparse batches alone never reach.
 const LEAST_SEEN: u32 = 512;
 /// High ranks seldom merge. After counting this many, one pass asks whether any of the rest did.
 const COUNTED_FIRST: usize = 2;
@@ -121,6 +121,7 @@ impl Sliced {
                 }
                 pool(levels, side, is_tall).push((index, root), words, quotas);
             }
+            // A drain fills only lower levels, so one pass from the top empties every pool.
             (1..=most_moves).rev().try_for_each(|moves_left| {
                 search.drain(&mut levels[..moves_left], false)?;
                 search.drain(&mut levels[..moves_left], true)
@@ -189,8 +190,8 @@ impl Search<'_> {
         let moves_left = below.len() + 1;
         let Moved { has_merged, differs } = self.mover.slide(grid, live, children);
 
-        // A lane that misses a quota only costs time, and misses the next one too. So these ranks are just
-        // the one that the children's bound takes and those above, or the one below the target, whose one merge wins.
+        // An unchecked quota only keeps a lane that loses, so no lower rank is read again. These are the one that the
+        // children's bound takes and those above, and always the one below the target, whose one merge wins.
         let ranks = self.bounded_rank(below.len()).clamp(1, self.target - 1)..self.target;
         next.needs[ranks.clone()].copy_from_slice(&facts.needs[ranks.clone()]);
         let needed = ranks.filter(|&rank| (facts.needs[rank].nonzero() & live).any());
@@ -262,8 +263,10 @@ impl Search<'_> {
                 levels.split_last_mut().expect("there is a level");
             return self.expand((grid, facts, live), is_tall, (children, next), below);
         }
+        // The bound has used `rank`. Only higher ranks, and the one that shows a win, are read later.
         let kept =
             [(rank + 1).min(self.target - 1)..self.target, moves_left + 1..self.most_moves + 1];
+        // Each round places a lane or drains the pool, which the roots may have left full.
         while live.any() {
             let pool = pool(levels, side, is_tall);
             let placement = Placement::new(live, !pool.live);

@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use super::batch::{Grid, MOST_SIDE, Need};
 use super::bound::Bound;
 use super::moves::{Children, Mover};
-use super::plane::{ALL, LANES};
+use super::plane::{ALL, LANES, Plane};
 use super::search::Sliced;
 use crate::Direction::{self, Left, Right};
 use crate::reference::tiles::{best_play, slide};
@@ -119,13 +119,15 @@ fn the_bound_keeps_every_lane_that_can_meet_its_quota() {
             let most = |(rows, twice): (_, &Vec<Rows>)| {
                 twice.iter().map(|after| merges_between(rows, after, rank)).max().unwrap()
             };
-            let mut kept = |more: u16| {
-                let needed = needs(pairs().map(|pair| most(pair) + more));
-                bound.may_meet(&grid, rank.into(), needed, ALL)
-            };
-            let lost = (!kept(0)).0.trailing_zeros();
-            assert_eq!(boards.get(lost as usize), None, "rank {rank}");
-            (dropped, tried) = (dropped + (!kept(1)).count(), tried + LANES);
+            let [enough, too_many] =
+                [0, 1].map(|more| needs(pairs().map(|pair| most(pair) + more)));
+            let mut kept = |needed, live| bound.may_meet(&grid, rank.into(), needed, live);
+            // The bound skips the shifts that no live lane needs.
+            for live in (0..LANES).map(|lane| Plane(1 << lane)).chain([ALL]) {
+                let lost = (kept(enough, live) ^ live).0.trailing_zeros();
+                assert_eq!(boards.get(lost as usize), None, "rank {rank}");
+            }
+            (dropped, tried) = (dropped + (!kept(too_many, ALL)).count(), tried + LANES);
         }
     }
     assert!(3 * dropped > tried, "only {dropped} of {tried} lanes that fall short were dropped");
