@@ -40,7 +40,9 @@ struct Arguments {
     command: Command,
 }
 
+// Defining every command's flags would take longer than a short search.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Print the largest tile that K moves can make
     Tiles(tiles::Flags),

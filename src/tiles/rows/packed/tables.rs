@@ -87,6 +87,13 @@ pub(crate) struct RowTables {
 }
 
 impl RowTables {
+    const EMPTY: Self = {
+        let squeeze = Squeeze { stages: [0; 3], length: 0 };
+        let merge = Merge { increments: 0, pairs: 0, survivors: 0, squeeze, takes_next: false };
+        let (chunk_merges, row_merges) = ([[merge; PATTERNS]; 2], [[merge; 2]; PATTERNS]);
+        Self { gaps: [squeeze; PATTERNS], chunk_merges, row_merges, powers: [0; 256] }
+    };
+
     /// Take this once, outside any loop over rows.
     #[inline(always)]
     pub(crate) fn get<const BITS: usize>() -> &'static Self {
@@ -125,13 +132,16 @@ impl RowTables {
             let candidates = || ones_in(cells & !differs);
             [merge(cells, &mut candidates()), merge(cells, &mut candidates().rev())]
         };
-        Box::new(Self {
-            gaps,
-            chunk_merges: [0, 1]
-                .map(|taken| std::array::from_fn(|equal| chunk_merge(taken, equal))),
-            row_merges: std::array::from_fn(row_merges),
-            powers: std::array::from_fn(|lane| 1u64.unbounded_shl(lane as u32) & !1),
-        })
+        // Filled in place: copies on the stack would touch more pages than a short search does.
+        let mut tables = Box::new(Self::EMPTY);
+        for pattern in 0..PATTERNS {
+            tables.gaps[pattern] = gaps[pattern];
+            tables.chunk_merges[0][pattern] = chunk_merge(0, pattern);
+            tables.chunk_merges[1][pattern] = chunk_merge(1, pattern);
+            tables.row_merges[pattern] = row_merges(pattern);
+            tables.powers[pattern] = 1u64.unbounded_shl(pattern as u32) & !1;
+        }
+        tables
     }
 }
 
