@@ -21,7 +21,7 @@ const MOST_MOVES: u8 = 12;
 /// A longer search is stopped at this many node counts, evenly spaced.
 const MOST_STOPS: usize = 64;
 /// With these moves, the shipped constants slice many searches on boards of up to 13x13.
-const DEEP_MOVES: u8 = 10;
+const DEEP_MOVES: u8 = 11;
 
 #[derive(Arbitrary, Debug)]
 enum Size {

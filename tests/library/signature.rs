@@ -14,5 +14,5 @@ fn node_counts_are_pinned() {
             .map(|board| Solver::new().threads(1).best_play(&board, moves).statistics.nodes)
             .sum::<u64>()
     });
-    assert_eq!(counts, [2303, 52021, 40417, 55122, 11513, 2128]);
+    assert_eq!(counts, [2303, 52021, 40351, 50153, 11513, 2128]);
 }

@@ -148,7 +148,7 @@ impl Engine {
         }
         lock(&shared.idle_workers).push(worker);
         if is_large && !shared.is_settled() {
-            let size = shared.subtrees.slicing::<BITS>(splitting);
+            let size = shared.subtrees.slicing::<BITS>(splitting, shared.question.moves);
             let room = size.map_or(0, |(side, moves)| memory / 2 / Sliced::bytes_for(side, moves));
             let most_threads = memory / 8 / THREAD_BYTES;
             let helpers = Helpers::for_threads(

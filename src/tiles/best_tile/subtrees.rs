@@ -26,14 +26,16 @@ pub(super) struct Splitting {
     /// Subtrees are searched in slices if their roots have this many tiles on average. With fewer, nodes
     /// soon meet again, and only the plain search has a table.
     least_tiles: usize,
+    /// A question with fewer moves is over before slices make up for first touching their megabyte of memory.
+    least_moves: u8,
 }
 
 impl Splitting {
     pub(super) const TUNED: Self =
-        Self { after_nodes: 768, enough: 700, few_moves: 4, least_tiles: 50 };
+        Self { after_nodes: 768, enough: 700, few_moves: 4, least_tiles: 50, least_moves: 11 };
     #[cfg(any(test, fuzzing))]
     pub(super) const EARLY: Self =
-        Self { after_nodes: 64, enough: 40, few_moves: 0, least_tiles: 0 };
+        Self { after_nodes: 64, enough: 40, few_moves: 0, least_tiles: 0, least_moves: 0 };
 }
 
 #[derive(Default)]
@@ -122,6 +124,7 @@ impl Subtrees {
     pub(super) fn slicing<const BITS: usize>(
         &self,
         splitting: Splitting,
+        moves_asked: u8,
     ) -> Option<(usize, usize)> {
         let NodeList { nodes, words } = &self.list;
         let side = nodes.iter().map(|node| node.lines.max(node.width)).max()?.into();
@@ -131,7 +134,10 @@ impl Subtrees {
             nodes.iter().flat_map(|node| &words[node.span::<BITS>()]).map(tiles_in).sum::<usize>()
         };
         let fits = BITS == NARROW && side <= sliced::MOST_SIDE && moves <= sliced::MOST_MOVES;
-        (fits && tiles() >= splitting.least_tiles * nodes.len()).then_some((side, moves))
+        let pays = || {
+            moves_asked >= splitting.least_moves && tiles() >= splitting.least_tiles * nodes.len()
+        };
+        (fits && pays()).then_some((side, moves))
     }
 
     /// Takes up to `most` of the best subtrees that nobody has taken, but so few that `threads` can end
