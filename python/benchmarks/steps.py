@@ -68,6 +68,9 @@ def main() -> None:
     print(f"256 games of 4x4: {vector_rate(256) / 1e6:.1f} M steps/s")
     for shape in [(4, 4), (2, 4), (3, 4), (5, 5), (8, 8)]:
         print(f"16384 games of {shape}: {vector_rate(16384, shape=shape) / 1e6:.1f} M steps/s")
+    for threads in 1, 2:
+        rate = vector_rate(65536, threads=threads)
+        print(f"65536 games of 4x4 with threads={threads}: {rate / 1e6:.1f} M steps/s")
     boards = positions(1000)
     pool = boards[slideroll.afterstates(boards).legal.any(axis=1)]
     rate = vector_rate(16384, odds={2: 8, 4: 2}, start_boards=pool, max_episode_steps=100)
