@@ -134,8 +134,8 @@ impl RowTables {
         };
         // Filled in place: copies on the stack would touch more pages than a short search does.
         let mut tables = Box::new(Self::EMPTY);
-        for pattern in 0..PATTERNS {
-            tables.gaps[pattern] = gaps[pattern];
+        for (pattern, &squeeze) in gaps.iter().enumerate() {
+            tables.gaps[pattern] = squeeze;
             tables.chunk_merges[0][pattern] = chunk_merge(0, pattern);
             tables.chunk_merges[1][pattern] = chunk_merge(1, pattern);
             tables.row_merges[pattern] = row_merges(pattern);
