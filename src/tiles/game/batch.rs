@@ -1,5 +1,6 @@
 //! Many games of one shape, stepped together.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Mutex;
 
@@ -8,7 +9,7 @@ use super::batch_boards::{
 };
 use crate::Direction;
 use crate::support::lock::lock;
-use crate::support::workers::{on_threads, threads_or_cores};
+use crate::support::workers::{threads_or_cores, with_helpers};
 use crate::tiles::boards::{Board, SpawnOdds, TileBoard};
 
 /// Starting a thread takes as long as a step of some thousands of games.
@@ -258,7 +259,7 @@ impl Batch {
     /// # Errors
     ///
     /// As those two, or unless there is an output for each part.
-    pub fn step_and_write<T>(
+    pub fn step_and_write<T: Send>(
         &mut self,
         moves: &[Direction],
         exponents: &mut [u8],
@@ -274,7 +275,7 @@ impl Batch {
         })
     }
 
-    fn step_parts<T>(
+    fn step_parts<T: Send>(
         &mut self,
         moves: &[Direction],
         outputs: impl Iterator<Item = T> + Send,
@@ -296,9 +297,17 @@ impl Batch {
             is_outgrown | has_outgrown
         };
         let is_outgrown = if threads > 1 {
-            let parts = Mutex::new(parts);
-            on_threads(threads, || std::iter::from_fn(|| lock(&parts).next()).fold(false, step))
-                .contains(&true)
+            // This thread works from the front and the helpers from the back, so most parts stay in one core's cache.
+            let parts = Mutex::new(parts.collect::<VecDeque<_>>());
+            let work = |take: fn(&mut _) -> _| {
+                std::iter::from_fn(|| take(&mut *lock(&parts))).fold(false, step)
+            };
+            let (ours, theirs) = with_helpers(
+                threads - 1,
+                || work(VecDeque::pop_back),
+                |_| work(VecDeque::pop_front),
+            );
+            ours || theirs.contains(&true)
         } else {
             parts.fold(false, step)
         };
