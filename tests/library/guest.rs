@@ -12,7 +12,8 @@ use slideroll::tiles::{FixedBoard, Solver, Stop, TileBoard, best_tile};
 
 use crate::search::dense;
 
-const MOVES: u8 = 10;
+/// The fewest with which a search is sliced.
+const MOVES: u8 = 11;
 
 fn answer(seed: u64) -> u64 {
     Solver::new().threads(1).best_tile(&dense(seed, 20), MOVES).best_tile

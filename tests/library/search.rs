@@ -63,7 +63,7 @@ fn deep_searches_agree_with_breadth_first_search_for_any_memory() {
 #[test]
 fn sliced_searches_agree_with_breadth_first_search() {
     let mut sliced = 0;
-    for (seed, (rows, columns)) in (0..).zip([(11, 11), (13, 13), (6, 30), (30, 7)].repeat(2)) {
+    for (seed, (rows, columns)) in (0..).zip([(11, 11), (13, 13), (6, 30), (30, 7)].repeat(3)) {
         let (rows, mut solver) = (dense_tiles(&mut seeded(seed), rows, columns), Solver::new());
         assert_finds(solver.threads(1 + seed as usize % 3), &rows, 11, breadth_first(&rows, 11));
         let outcome = solver.best_play(&Board::from_rows(&rows).unwrap(), 11);
