@@ -139,7 +139,9 @@ impl RowTables {
             tables.chunk_merges[0][pattern] = chunk_merge(0, pattern);
             tables.chunk_merges[1][pattern] = chunk_merge(1, pattern);
             tables.row_merges[pattern] = row_merges(pattern);
-            tables.powers[pattern] = 1u64.unbounded_shl(pattern as u32) & !1;
+        }
+        for (lane, power) in (0..).zip(&mut tables.powers) {
+            *power = 1u64.unbounded_shl(lane) & !1;
         }
         tables
     }
